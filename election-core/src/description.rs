@@ -1,0 +1,187 @@
+//! What a protocol says about itself.
+
+use alloc::vec::Vec;
+use core::ops::RangeInclusive;
+
+use crate::{Candidates, Network, Parameters, Restrictions};
+
+/// A protocol's names, what it needs and what it promises. Drivers hold it to all of it.
+///
+/// Start from [`Description::named`] and override what differs.
+#[derive(Clone, Copy, Debug)]
+pub struct Description {
+    /// Its name on the command line.
+    pub name: &'static str,
+    /// Other names that it goes by.
+    pub aliases: &'static [&'static str],
+    /// The family that it is listed under.
+    pub family: &'static str,
+    /// Its idea, in one line.
+    pub summary: &'static str,
+    /// Who devised it.
+    pub origin: &'static str,
+    /// What it needs of the network.
+    pub restrictions: Restrictions,
+    /// The forms that it comes in. The first is used when the one asked for is not among them.
+    pub forms: &'static [Candidates],
+    /// What its nodes are told beyond their id and ports.
+    pub parameters: &'static [Parameter],
+    /// How a run ends.
+    pub promise: Promise,
+    /// Who wins.
+    pub winner: Winner,
+    /// Whether followers learn the leader's id.
+    pub names_leader: bool,
+    /// Whether [`Entity::parent`](crate::Entity::parent) gives a spanning tree rooted in the leader.
+    pub builds_tree: bool,
+    /// Whether it may keep state for every port, or send on them all. If not, a dense network
+    /// needs memory only in proportion to its nodes.
+    pub uses_every_link: bool,
+    /// The most messages that it sends, the notification included.
+    pub bound: Bound,
+    /// The costliest arrangement of the ids 1 to n, in node order, where one is known.
+    pub worst_ids: Option<fn(usize) -> Vec<u64>>,
+}
+
+impl Description {
+    /// A protocol for any connected network with distinct ids. It survives unordered links, tells
+    /// everyone who won, and claims neither a particular winner nor a bound.
+    pub const fn named(name: &'static str) -> Self {
+        Self {
+            name,
+            aliases: &[],
+            family: "custom",
+            summary: "",
+            origin: "",
+            restrictions: Restrictions::on(crate::Class::Any),
+            forms: &[Candidates::All],
+            parameters: &[],
+            promise: Promise::Election,
+            winner: Winner::Other("any node"),
+            names_leader: true,
+            builds_tree: false,
+            uses_every_link: true,
+            bound: Bound::unlimited("not stated"),
+            worst_ids: None,
+        }
+    }
+}
+
+/// How a protocol's runs end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Promise {
+    /// One node becomes leader and all others followers, each for good.
+    Election,
+    /// The same, or else every node finds that no election is possible.
+    ElectionIfPossible,
+    /// Roles may change until traffic stops, and only then make an election.
+    Eventual,
+}
+
+/// Who a protocol elects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Winner {
+    /// The candidate with the smallest id. This is checked.
+    Smallest,
+    /// Someone else, as described.
+    Other(&'static str),
+}
+
+impl Winner {
+    /// The rule in words.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Smallest => "the smallest id",
+            Self::Other(rule) => rule,
+        }
+    }
+}
+
+/// A limit on a protocol's messages.
+#[derive(Clone, Copy, Debug)]
+pub struct Bound {
+    /// The limit as people write it, for n nodes, m links and k candidates.
+    pub formula: &'static str,
+    /// Its exact value. `None` where there is no worst case.
+    pub messages: Option<fn(&Facts<'_>) -> u64>,
+}
+
+impl Bound {
+    /// No run sends more than `messages`, which must not fall as more nodes initiate.
+    pub const fn at_most(formula: &'static str, messages: fn(&Facts<'_>) -> u64) -> Self {
+        Self { formula, messages: Some(messages) }
+    }
+
+    /// There is no worst case; `mean` says what to expect.
+    pub const fn unlimited(mean: &'static str) -> Self {
+        Self { formula: mean, messages: None }
+    }
+}
+
+/// A number that every node is told: knowledge such as the network's size, or a tuning knob.
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter {
+    /// Its name in `--param NAME=VALUE`.
+    pub name: &'static str,
+    /// What it means.
+    pub about: &'static str,
+    /// Its value unless the user gives one. It may read the parameters declared before it.
+    pub default: fn(&Facts<'_>) -> u64,
+    /// The values that the entity can work with at all, even when forced. Whether a value is true
+    /// of the network is for a [`Condition`](crate::Condition) to say.
+    pub allowed: fn(&Facts<'_>) -> RangeInclusive<u64>,
+}
+
+/// An election seen from outside, as bounds, conditions and defaults need it.
+pub struct Facts<'a> {
+    /// The network.
+    pub network: &'a dyn Network,
+    /// How many nodes: n.
+    pub nodes: u64,
+    /// How many links: m.
+    pub links: u64,
+    /// How many nodes woke before any message reached them. Before a run, n.
+    pub initiators: u64,
+    /// How many nodes stood for election: k.
+    pub candidates: u64,
+    /// Which form of the protocol runs.
+    pub form: Candidates,
+    pub(crate) parameters: &'a Parameters,
+    pub(crate) ids: &'a dyn Ranked,
+}
+
+impl Facts<'_> {
+    /// The value of a [`Parameter`].
+    ///
+    /// # Panics
+    /// If the protocol does not declare it.
+    pub fn parameter(&self, name: &str) -> u64 {
+        declared(self.parameters, name)
+    }
+
+    /// For each node, how many distinct ids are smaller than its own.
+    pub fn ranks(&self) -> Vec<usize> {
+        self.ids.ranks()
+    }
+}
+
+pub(crate) fn declared(parameters: &Parameters, name: &str) -> u64 {
+    *parameters.get(name).unwrap_or_else(|| panic!("the protocol declares no parameter `{name}`"))
+}
+
+/// Ids of any type, reduced to their order.
+pub(crate) trait Ranked {
+    fn ranks(&self) -> Vec<usize>;
+}
+
+impl<I: Ord> Ranked for Vec<I> {
+    fn ranks(&self) -> Vec<usize> {
+        let mut sorted: Vec<_> = self.iter().zip(0..).collect();
+        sorted.sort_unstable();
+        let mut ranks = alloc::vec![0; self.len()];
+        for (rank, equals) in sorted.chunk_by(|a, b| a.0 == b.0).enumerate() {
+            equals.iter().for_each(|&(_, node)| ranks[node] = rank);
+        }
+        ranks
+    }
+}

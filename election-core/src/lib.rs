@@ -1,0 +1,41 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod context;
+mod description;
+mod election;
+mod entity;
+mod judge;
+mod message;
+mod network;
+mod node;
+mod process;
+mod protocol;
+mod refusal;
+mod restrictions;
+mod settings;
+mod shelf;
+mod verdict;
+
+pub use context::{Context, Outbox};
+pub use description::{Bound, Description, Facts, Parameter, Promise, Winner};
+pub use election::Election;
+pub use entity::{Entity, Id, Role, Wake};
+pub use message::{Kind, Message, Size};
+pub use network::{End, Label, Network, Port, Shape, Weight, component_sizes};
+pub use process::Process;
+pub use protocol::{Local, Protocol, Registry};
+pub use refusal::{Refusal, Unmet};
+pub use restrictions::{Class, Condition, Restrictions};
+pub use settings::{Candidates, Keyword, Links, Parameters, Settings};
+pub use verdict::{Failure, Limit, Verdict};
+
+/// The model's rules, for those who write a driver of many nodes: a simulator or a checker.
+pub mod driver {
+    pub use crate::judge::{Census, Starters};
+    pub use crate::node::{Node, Offer};
+    pub use crate::shelf::Shelf;
+}

@@ -1,0 +1,192 @@
+//! How a run ended.
+
+use alloc::{string::String, vec::Vec};
+use core::{fmt, slice};
+
+use crate::{End, Port};
+
+/// How a run ended. Nodes are given by number.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Verdict {
+    /// This node is the leader, and the protocol kept all its promises.
+    Elected(usize),
+    /// Every node found that no election is possible, as the protocol allows.
+    Impossible,
+    /// The protocol broke a promise.
+    Failed(Failure),
+    /// A limit ran out first. This is never a pass.
+    Incomplete(Limit),
+}
+
+impl Verdict {
+    /// The node that was elected.
+    pub fn leader(&self) -> Option<usize> {
+        if let Self::Elected(node) = self { Some(*node) } else { None }
+    }
+
+    /// Whether the protocol did all that it promises.
+    pub fn is_success(&self) -> bool {
+        matches!(self, Self::Elected(_) | Self::Impossible)
+    }
+}
+
+/// A limit that ran out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    /// So many messages.
+    Messages(u64),
+    /// So many bytes.
+    Memory(u64),
+    /// So much time.
+    Time(core::time::Duration),
+}
+
+/// A promise that a protocol broke.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Failure {
+    /// These nodes all lead.
+    SeveralLeaders(Vec<usize>),
+    /// Traffic stopped before these nodes had decided.
+    Undecided(Vec<usize>),
+    /// Every node decided, and none leads.
+    NoLeader,
+    /// Some nodes do not follow the leader.
+    Dissent {
+        /// The leader.
+        leader: usize,
+        /// The nodes that name another, or none.
+        nodes: Vec<usize>,
+    },
+    /// The protocol promises the smallest candidate, and elected another node.
+    WrongWinner {
+        /// The leader.
+        leader: usize,
+        /// The smallest candidate.
+        expected: usize,
+    },
+    /// The parent links from these nodes do not lead to the leader.
+    BrokenTree(Vec<usize>),
+    /// These nodes went back on a role.
+    Recanted(Vec<usize>),
+    /// More messages were sent than the bound allows.
+    OverBound {
+        /// How many were sent.
+        sent: u64,
+        /// How many were allowed.
+        bound: u64,
+    },
+    /// A node sent on a port that it lacks, or against the direction of a link.
+    NoSuchLink(End),
+    /// A handler panicked.
+    Panic {
+        /// Where.
+        node: usize,
+        /// What it said.
+        message: String,
+    },
+    /// A node changed its mind about a message at this port, though its phase stayed the same.
+    BrokenPhase(End),
+    /// Some schedule goes on for ever.
+    Endless,
+}
+
+impl Failure {
+    /// The nodes to look at.
+    pub fn nodes(&self) -> &[usize] {
+        match self {
+            Self::SeveralLeaders(nodes)
+            | Self::Undecided(nodes)
+            | Self::Dissent { nodes, .. }
+            | Self::BrokenTree(nodes)
+            | Self::Recanted(nodes) => nodes,
+            Self::WrongWinner { leader: node, .. }
+            | Self::NoSuchLink(End { node, .. })
+            | Self::BrokenPhase(End { node, .. })
+            | Self::Panic { node, .. } => slice::from_ref(node),
+            Self::NoLeader | Self::OverBound { .. } | Self::Endless => &[],
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Elected(node) => write!(f, "node {node} was elected"),
+            Self::Impossible => write!(f, "every node found that no election is possible"),
+            Self::Failed(failure) => failure.fmt(f),
+            Self::Incomplete(limit) => limit.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Messages(count) => write!(f, "the budget of {count} messages ran out"),
+            Self::Memory(bytes) => {
+                write!(f, "the memory limit of {} MB ran out", bytes / 1_000_000)
+            }
+            Self::Time(time) => write!(f, "the time limit of {} s ran out", time.as_secs_f64()),
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let nodes = Nodes(self.nodes());
+        match self {
+            Self::SeveralLeaders(all) => write!(f, "there are {} leaders: {nodes}", all.len()),
+            Self::Undecided(_) => write!(f, "traffic stopped with {nodes} stuck, undecided"),
+            Self::NoLeader => write!(f, "every node decided, and there is no leader"),
+            Self::Dissent { leader, .. } => {
+                write!(f, "node {leader} leads, but is not followed by {nodes}")
+            }
+            Self::WrongWinner { expected, .. } => {
+                write!(f, "{nodes} leads, but the smallest candidate is node {expected}")
+            }
+            Self::BrokenTree(_) => {
+                write!(f, "the parent links from {nodes} do not end at the leader")
+            }
+            Self::Recanted(_) => write!(f, "{nodes} decided and then changed role"),
+            Self::OverBound { sent, bound } => {
+                write!(f, "{sent} messages were sent, above the bound of {bound}")
+            }
+            Self::NoSuchLink(End { port: Port(port), .. }) => {
+                write!(f, "{nodes} sent on port {port}, where it has no outgoing link")
+            }
+            Self::Panic { message, .. } => write!(f, "{nodes} panicked: {message}"),
+            Self::BrokenPhase(End { port, .. }) => {
+                write!(
+                    f,
+                    "{nodes} changed whether it accepts a message on {port:?} without changing its phase"
+                )
+            }
+            Self::Endless => write!(f, "a run can go on for ever"),
+        }
+    }
+}
+
+impl core::error::Error for Failure {}
+
+struct Nodes<'a>(&'a [usize]);
+
+impl fmt::Display for Nodes<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", if self.0.len() == 1 { "node" } else { "nodes" }, Abridged(self.0))
+    }
+}
+
+/// Prints a list's first ten items, and how many are left.
+pub(crate) struct Abridged<'a, T>(pub &'a [T]);
+
+impl<T: fmt::Display> fmt::Display for Abridged<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (shown, rest) = self.0.split_at(self.0.len().min(10));
+        for (place, item) in shown.iter().enumerate() {
+            write!(f, "{}{item}", if place == 0 { "" } else { ", " })?;
+        }
+        if rest.is_empty() { Ok(()) } else { write!(f, " and {} more", rest.len()) }
+    }
+}
