@@ -1,0 +1,92 @@
+//! Which node gets which id.
+
+use std::{fmt, str::FromStr};
+
+use crate::{Error, Stream, generate::node_count, memory, seed, spec::commas};
+
+/// A way to give nodes their ids. It parses from, and prints as, its name or a list like `3,1,2`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Ids {
+    /// A shuffle of 1 to n.
+    #[default]
+    Random,
+    /// 1 to n.
+    Ascending,
+    /// n down to 1.
+    Descending,
+    /// The order that costs the protocol most.
+    Worst,
+    /// These, in node order.
+    List(Vec<u64>),
+}
+
+impl Ids {
+    /// The ids of so many nodes, in node order. `worst` is the protocol's worst order, if known.
+    /// A list is returned as it is, whatever its length.
+    pub fn assign(
+        &self,
+        nodes: usize,
+        seed: u64,
+        worst: Option<fn(usize) -> Vec<u64>>,
+    ) -> Result<Vec<u64>, Error> {
+        if !matches!(self, Self::List(_)) {
+            memory::ensure_each(node_count(Some(nodes))? as u64, 8)?;
+        }
+        let ascending = (0..nodes).map(|node| node as u64 + 1);
+        Ok(match self {
+            Self::Random => {
+                let mut ids: Vec<_> = ascending.collect();
+                seed::shuffle(&mut ids, seed::rng(seed, Stream::Ids));
+                ids
+            }
+            Self::Ascending => ascending.collect(),
+            Self::Descending => ascending.rev().collect(),
+            Self::Worst => worst.ok_or(Error::NoWorstIds)?(nodes),
+            Self::List(ids) => ids.clone(),
+        })
+    }
+}
+
+impl FromStr for Ids {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        [Self::Random, Self::Ascending, Self::Descending, Self::Worst]
+            .into_iter()
+            .find(|ids| ids.to_string().eq_ignore_ascii_case(text.trim()))
+            .map_or_else(
+                || list(text).map(Self::List).map_err(|word| Error::NotAnId(word.into())),
+                Ok,
+            )
+    }
+}
+
+/// Ids between commas, semicolons or spaces, perhaps in brackets. An error is the word at fault.
+pub(crate) fn list(text: &str) -> Result<Vec<u64>, &str> {
+    let text = text.trim();
+    let unwrap = |(open, close)| text.strip_prefix(open)?.strip_suffix(close);
+    let text = [('[', ']'), ('(', ')')].into_iter().find_map(unwrap).unwrap_or(text);
+    let is_separator = |c: char| matches!(c, ',' | ';');
+    let mut ids = Vec::new();
+    for cell in text.trim_end_matches(|c: char| is_separator(c) || c == ' ').split(is_separator) {
+        if cell.trim().is_empty() {
+            return Err("");
+        }
+        for word in cell.split_whitespace() {
+            ids.push(word.trim_matches('"').parse().map_err(|_| word)?);
+        }
+    }
+    Ok(ids)
+}
+
+impl fmt::Display for Ids {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Random => f.write_str("random"),
+            Self::Ascending => f.write_str("ascending"),
+            Self::Descending => f.write_str("descending"),
+            Self::Worst => f.write_str("worst"),
+            Self::List(ids) => f.write_str(&commas(ids)),
+        }
+    }
+}

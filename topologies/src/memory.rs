@@ -1,0 +1,81 @@
+//! Refusing work that cannot fit, before the operating system ends the process.
+
+use std::fmt;
+
+use sysinfo::{MemoryRefreshKind, System};
+
+/// Smaller requests are granted without asking the operating system.
+const SMALL: u64 = 64 << 20;
+
+/// Some work needs more memory than there is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "this needs about {} of memory and {} is available; \
+     choose a smaller network or allow more memory",
+    Bytes(*.needed),
+    Bytes(*.available)
+)]
+pub struct TooLarge {
+    /// Bytes asked for.
+    pub needed: u64,
+    /// Bytes to be had.
+    pub available: u64,
+}
+
+/// The bytes that can be used without swapping, within the control group's limit if there is one.
+/// `u64::MAX` on a system that does not tell.
+pub fn available() -> u64 {
+    let Ok(mut system) = System::new() else { return u64::MAX };
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    // A group's "free" figure counts the file cache as used, although it gives way on demand.
+    let in_group = system.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
+    system.available_memory().min(in_group.unwrap_or(u64::MAX))
+}
+
+/// Checks that `bytes` more can be allocated, under `ulimit -v` too. Small requests cost nothing.
+#[inline]
+pub fn ensure(bytes: u64) -> Result<(), TooLarge> {
+    if bytes < SMALL { Ok(()) } else { ensure_large(bytes) }
+}
+
+/// [`ensure`] for `count` items of `size` bytes each.
+pub(crate) fn ensure_each(count: u64, size: u64) -> Result<(), TooLarge> {
+    ensure(count.saturating_mul(size))
+}
+
+#[cold]
+fn ensure_large(needed: u64) -> Result<(), TooLarge> {
+    let mut available = available();
+    if needed <= available && can_reserve(needed) {
+        return Ok(());
+    }
+    if !can_reserve(available) {
+        let mut refused = available;
+        available = 0;
+        while refused - available > 1 << 20 {
+            let middle = available.midpoint(refused);
+            *if can_reserve(middle) { &mut available } else { &mut refused } = middle;
+        }
+    }
+    Err(TooLarge { needed, available })
+}
+
+fn can_reserve(bytes: u64) -> bool {
+    let mut probe = Vec::<u8>::new();
+    let granted = usize::try_from(bytes).is_ok_and(|bytes| probe.try_reserve_exact(bytes).is_ok());
+    // An unused allocation may be optimised away, and then it always succeeds.
+    std::hint::black_box(probe);
+    granted
+}
+
+/// A size in the unit that suits it, such as "1.5 GB".
+#[derive(Clone, Copy, Debug)]
+pub struct Bytes(pub u64);
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let power = self.0.max(1).ilog10() / 3;
+        let unit = ["B", "kB", "MB", "GB", "TB", "PB", "EB"][power as usize];
+        write!(f, "{:.1} {unit}", self.0 as f64 / 1000_u64.pow(power) as f64)
+    }
+}

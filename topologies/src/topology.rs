@@ -1,0 +1,141 @@
+//! The one type of network that this crate hands out.
+
+use std::{borrow::Cow, sync::Arc};
+
+use election_core::{End, Label, Network, Port, Shape, Weight};
+use rand::Rng;
+
+use crate::{Ids, Stream, permutation::Permutation, seed, table::Table, wiring::Wiring};
+
+/// A network, generated or read from a file. Cloning it is cheap.
+///
+/// A regular shape computes its ports, so `complete:1000000` takes no more memory than `ring:3`.
+#[derive(Clone, Debug)]
+pub struct Topology {
+    nodes: usize,
+    links: u64,
+    shape: Shape,
+    wiring: Wiring,
+    /// The key of the ports' permutations, if they are shuffled.
+    shuffle: Option<u64>,
+}
+
+/// A link, seen from outside the network.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Link {
+    /// The lower-numbered node or, on a directed ring, the sender.
+    pub from: usize,
+    /// The other node.
+    pub to: usize,
+    /// Its weight, if the network has weights.
+    pub weight: Option<Weight>,
+}
+
+impl Topology {
+    pub(crate) fn new(nodes: usize, links: u64, shape: Shape, wiring: Wiring) -> Self {
+        Self { nodes, links, shape, wiring, shuffle: None }
+    }
+
+    pub(crate) fn from_table(table: Table, shape: Shape) -> Self {
+        Self::new(table.nodes(), table.links(), shape, Wiring::Table(Arc::new(table)))
+    }
+
+    /// The same network with each node's ports in a random order and without labels.
+    /// It takes no memory. A directed ring has one way out of each node, and stays as it is.
+    #[must_use]
+    pub fn shuffle_ports(&self, seed: u64) -> Self {
+        let key = seed::rng(seed, Stream::Ports).next_u64();
+        Self { shuffle: (self.shape != Shape::DirectedRing).then_some(key), ..self.clone() }
+    }
+
+    /// What to call `node`: its label in the file, else its key there, else its number.
+    pub fn name(&self, node: usize) -> Cow<'_, str> {
+        node.to_string().into()
+    }
+
+    /// The ids to use when none are asked for. A generated network gets random ones. A file gets
+    /// its nodes' keys if all are distinct whole numbers, and else ascending ids.
+    pub fn default_ids(&self) -> Ids {
+        Ids::Random
+    }
+
+    /// Every link once, node by node.
+    pub fn each_link(&self) -> impl Iterator<Item = Link> {
+        let ends = (0..self.nodes)
+            .flat_map(|node| Port::all(self.out_degree(node)).map(move |port| End { node, port }));
+        ends.filter_map(|end| {
+            let far = self.peer(end);
+            (end < far || self.shape == Shape::DirectedRing).then(|| Link {
+                from: end.node,
+                to: far.node,
+                weight: self.weight(end),
+            })
+        })
+    }
+
+    #[inline]
+    fn permutation(&self, key: u64, node: usize) -> Permutation {
+        Permutation::new(key, node, self.degree(node))
+    }
+
+    #[inline]
+    fn unshuffled(&self, end: End) -> End {
+        let undo = |key| End { port: self.permutation(key, end.node).undo(end.port), ..end };
+        self.shuffle.map_or(end, undo)
+    }
+
+    /// Out of line, to keep the oriented case small.
+    #[inline(never)]
+    fn shuffled_peer(&self, key: u64, end: End) -> End {
+        let far = self.wiring.peer(self.nodes, self.unshuffled(end));
+        End { port: self.permutation(key, far.node).apply(far.port), ..far }
+    }
+}
+
+impl Network for Topology {
+    #[inline]
+    fn nodes(&self) -> usize {
+        self.nodes
+    }
+
+    #[inline]
+    fn degree(&self, node: usize) -> usize {
+        self.wiring.degree(self.nodes, node)
+    }
+
+    #[inline]
+    fn peer(&self, end: End) -> End {
+        match self.shuffle {
+            None => self.wiring.peer(self.nodes, end),
+            Some(key) => self.shuffled_peer(key, end),
+        }
+    }
+
+    #[inline]
+    fn links(&self) -> u64 {
+        self.links
+    }
+
+    #[inline]
+    fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    fn label(&self, end: End) -> Option<Label> {
+        let port = end.port;
+        Some(match (&self.wiring, self.shape) {
+            _ if self.shuffle.is_some() => return None,
+            (_, Shape::Ring | Shape::DirectedRing) => [Label::Right, Label::Left][port.index()],
+            (_, Shape::Complete) => Label::Distance(port.0 + 1),
+            (Wiring::Chordal(distances), _) => Label::Distance(distances[port.index()]),
+            (Wiring::Grid(grid), _) => grid.label(end),
+            (Wiring::Hypercube, _) => Label::Dimension(port.0 + 1),
+            _ => return None,
+        })
+    }
+
+    fn weight(&self, end: End) -> Option<Weight> {
+        let Wiring::Table(table) = &self.wiring else { return None };
+        table.weight(self.unshuffled(end))
+    }
+}
