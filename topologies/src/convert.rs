@@ -3,7 +3,12 @@
 use election_core::{Network, Weight};
 use petgraph::graph::{Graph, IndexType, NodeIndex, UnGraph};
 
-use crate::{Error, Topology, generate::node_count, memory, recognise::recognise, table::Table};
+use crate::{
+    Error, Topology,
+    generate::node_count,
+    memory,
+    table::{Pair, Table},
+};
 
 impl Topology {
     /// A network of these two-way links, with no loops and no link twice. It may be disconnected.
@@ -55,23 +60,21 @@ impl Topology {
         links: impl Iterator<Item = (usize, usize, Option<f64>)>,
     ) -> Result<Self, Error> {
         node_count(Some(nodes))?;
-        let (mut pairs, mut weights, mut unweighted) = (Vec::new(), Vec::new(), None);
+        let mut checked: Vec<(Pair, Option<Weight>)> = Vec::new();
         for (a, b, weight) in links {
+            let weight =
+                weight.map(Weight::try_from).transpose().map_err(|_| Error::Weight(a, b))?;
             if a.max(b) >= nodes {
                 return Err(Error::NoSuchNode { node: a.max(b), nodes });
             } else if a == b {
                 return Err(Error::Loop(a));
+            } else if checked.first().is_some_and(|first| first.1.is_some() != weight.is_some()) {
+                return Err(Error::Weight(a, b));
             }
-            pairs.push([a as u32, b as u32]);
-            match weight {
-                Some(w) => weights.push(Weight::try_from(w).map_err(|_| Error::Weight(a, b))?),
-                None => unweighted = unweighted.or(Some(Error::Weight(a, b))),
-            }
+            memory::push(&mut checked, ([a as u32, b as u32], weight))?;
         }
-        if let Some(error) = unweighted.filter(|_| !weights.is_empty()) {
-            return Err(error);
-        }
-        let mut table = Table::new(nodes, &pairs, &weights)?;
+        memory::ensure(Table::bytes(nodes, checked.len() as u64, true))?;
+        let table = Table::new(nodes, checked.iter().copied());
         let mut last_reached_from = vec![u32::MAX; nodes];
         for node in 0..nodes {
             for peer in table.neighbours(node) {
@@ -80,7 +83,6 @@ impl Topology {
                 }
             }
         }
-        let shape = recognise(&mut table);
-        Ok(Self::from_table(table, shape))
+        Ok(Self::from_table(table, None))
     }
 }

@@ -57,8 +57,8 @@ pub enum Error {
     /// Two nodes are linked more than once.
     #[error("nodes {0} and {1} are linked more than once; keep one link")]
     ParallelLinks(usize, usize),
-    /// A link's weight is infinite or not a number, or is missing although others have one.
-    #[error("the link between nodes {0} and {1} has no finite weight; weigh every link or none")]
+    /// A link's weight is infinite or not a number, or only some links have one.
+    #[error("at the link from {0} to {1}: either every link has a finite weight, or none has one")]
     Weight(usize, usize),
     /// Something in a list of ids is not an id.
     #[error(

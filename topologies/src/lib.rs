@@ -10,18 +10,24 @@ pub mod memory;
 mod nodes;
 mod permutation;
 mod random;
+mod read;
 mod recognise;
 pub mod seed;
 mod spec;
 mod table;
 mod topology;
 mod wiring;
+pub mod write;
 
 pub use error::Error;
 pub use ids::Ids;
 pub use memory::TooLarge;
 pub use nodes::Position;
 pub use petgraph;
+pub use read::{
+    Cause, Format, IdList, Limit, Loaded, ReadError, ReadOptions, Repairs, read, read_bytes,
+    read_from, read_id_lists, read_ids,
+};
 pub use seed::Stream;
 pub use spec::{LinkCount, Spec};
 pub use topology::{Link, Topology};

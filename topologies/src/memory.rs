@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use sysinfo::{MemoryRefreshKind, System};
+use sysinfo::{CGroupLimits, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// Smaller requests are granted without asking the operating system.
 const SMALL: u64 = 64 << 20;
@@ -28,8 +28,17 @@ pub fn available() -> u64 {
     let Ok(mut system) = System::new() else { return u64::MAX };
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     // A group's "free" figure counts the file cache as used, although it gives way on demand.
-    let in_group = system.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
-    system.available_memory().min(in_group.unwrap_or(u64::MAX))
+    let groups = [system.cgroup_limits(), own_group(&mut system)].into_iter().flatten();
+    let room = groups.map(|group| group.total_memory.saturating_sub(group.rss));
+    room.fold(system.available_memory(), u64::min)
+}
+
+/// The limits of this process's group. A container's group is the root; a cluster job's is not.
+fn own_group(system: &mut System) -> Option<CGroupLimits> {
+    let pid = sysinfo::get_current_pid().ok()?;
+    let nothing = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
+    system.process(pid)?.cgroup_limits()
 }
 
 /// Checks that `bytes` more can be allocated, under `ulimit -v` too. Small requests cost nothing.
@@ -41,6 +50,16 @@ pub fn ensure(bytes: u64) -> Result<(), TooLarge> {
 /// [`ensure`] for `count` items of `size` bytes each.
 pub(crate) fn ensure_each(count: u64, size: u64) -> Result<(), TooLarge> {
     ensure(count.saturating_mul(size))
+}
+
+/// [`Vec::push`] that refuses to grow beyond the memory there is.
+#[inline]
+pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<(), TooLarge> {
+    if items.len() == items.capacity() {
+        ensure_each(2 * items.len() as u64, size_of::<T>() as u64)?;
+    }
+    items.push(item);
+    Ok(())
 }
 
 #[cold]

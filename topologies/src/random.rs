@@ -8,10 +8,9 @@ use crate::{TooLarge, memory};
 
 /// A uniformly random labelled tree, plus links drawn uniformly from the rest, `links` in all.
 pub(crate) fn connected(nodes: usize, links: u64, seed: u64) -> Result<Table, TooLarge> {
-    // The list of links, beside first a hash set and then the table.
-    let per_link = size_of::<Pair>() as u64 + Table::BYTES_PER_LINK + 5;
-    let per_node = 8 + Table::BYTES_PER_NODE;
-    memory::ensure(links.saturating_mul(per_link).saturating_add(nodes as u64 * per_node))?;
+    // Beside the table, the list of links. The hash set is freed before the table is built.
+    let list = links.saturating_mul(size_of::<Pair>() as u64);
+    memory::ensure(Table::bytes(nodes, links, false).saturating_add(list))?;
 
     let rng = &mut seed::rng(seed, Stream::Network);
     let nodes = nodes as u32;
@@ -27,7 +26,7 @@ pub(crate) fn connected(nodes: usize, links: u64, seed: u64) -> Result<Table, To
     pairs.as_flattened_mut().iter_mut().for_each(|node| *node = renamed[*node as usize]);
     // Otherwise low port numbers would give the tree away.
     seed::shuffle(&mut pairs, rng);
-    Table::new(nodes as usize, &pairs, &[])
+    Ok(Table::new(nodes as usize, pairs.iter().map(|&pair| (pair, None))))
 }
 
 /// Adds pairs that are not in the tree until there are `links`, in time linear in that number.

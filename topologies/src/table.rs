@@ -2,8 +2,6 @@
 
 use election_core::{End, Port, Weight};
 
-use crate::{TooLarge, memory};
-
 /// A link's two nodes.
 pub(crate) type Pair = [u32; 2];
 
@@ -17,23 +15,24 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub const BYTES_PER_NODE: u64 = 12;
-    pub const BYTES_PER_LINK: u64 = 16;
+    /// The memory that it takes to build a table and to recognise its shape.
+    pub fn bytes(nodes: usize, links: u64, weighted: bool) -> u64 {
+        links.saturating_mul(if weighted { 32 } else { 16 }).saturating_add(nodes as u64 * 20)
+    }
 
-    /// Each node's ports follow the order of `links`. `weights` has one for each link, or is empty.
-    pub fn new(nodes: usize, links: &[Pair], weights: &[Weight]) -> Result<Self, TooLarge> {
-        let entries = (links.len() + weights.len()) as u64;
-        memory::ensure(nodes as u64 * Self::BYTES_PER_NODE + entries * Self::BYTES_PER_LINK)?;
+    /// Each node's ports follow the order of `links`, which all have weights or all have none.
+    pub fn new(nodes: usize, links: impl Iterator<Item = (Pair, Option<Weight>)> + Clone) -> Self {
         let mut starts = vec![0; nodes + 1];
-        links.as_flattened().iter().for_each(|&node| starts[node as usize + 1] += 1);
+        links.clone().flat_map(|(pair, _)| pair).for_each(|node| starts[node as usize + 1] += 1);
         (0..nodes).for_each(|node| starts[node + 1] += starts[node]);
+        let (ports, any_weight) = (starts[nodes], links.clone().next().and_then(|link| link.1));
         let mut table = Self {
             starts,
-            peers: vec![(0, Port(0)); 2 * links.len()],
-            weights: weights.first().map_or(Vec::new(), |&any| vec![any; 2 * links.len()]),
+            peers: vec![(0, Port(0)); ports],
+            weights: any_weight.map_or(Vec::new(), |weight| vec![weight; ports]),
         };
         let mut used = vec![0; nodes];
-        for (link, pair) in links.iter().enumerate() {
+        for (pair, weight) in links {
             let [a, b] = pair.map(|node| {
                 let node = node as usize;
                 used[node] += 1;
@@ -42,12 +41,12 @@ impl Table {
             for (near, far) in [(a, b), (b, a)] {
                 let slot = table.slot(near);
                 table.peers[slot] = (far.node as u32, far.port);
-                if let Some(&weight) = weights.get(link) {
+                if let Some(weight) = weight {
                     table.weights[slot] = weight;
                 }
             }
         }
-        Ok(table)
+        table
     }
 
     pub fn nodes(&self) -> usize {
@@ -56,6 +55,10 @@ impl Table {
 
     pub fn links(&self) -> u64 {
         self.peers.len() as u64 / 2
+    }
+
+    pub fn is_weighted(&self) -> bool {
+        !self.weights.is_empty()
     }
 
     #[inline]
@@ -92,7 +95,7 @@ impl Table {
                         break;
                     }
                     self.peers.swap(slot, home);
-                    if !self.weights.is_empty() {
+                    if self.is_weighted() {
                         self.weights.swap(slot, home);
                     }
                 }

@@ -5,6 +5,8 @@ use std::{borrow::Cow, sync::Arc};
 use election_core::{End, Label, Network, Port, Shape, Weight};
 use rand::Rng;
 
+use crate::nodes::{Nodes, Position};
+use crate::recognise::{largest_part, recognise};
 use crate::{Ids, Stream, permutation::Permutation, seed, table::Table, wiring::Wiring};
 
 /// A network, generated or read from a file. Cloning it is cheap.
@@ -18,6 +20,8 @@ pub struct Topology {
     wiring: Wiring,
     /// The key of the ports' permutations, if they are shuffled.
     shuffle: Option<u64>,
+    /// What the file says of the nodes, if there was one.
+    described: Option<Arc<Nodes>>,
 }
 
 /// A link, seen from outside the network.
@@ -33,11 +37,14 @@ pub struct Link {
 
 impl Topology {
     pub(crate) fn new(nodes: usize, links: u64, shape: Shape, wiring: Wiring) -> Self {
-        Self { nodes, links, shape, wiring, shuffle: None }
+        Self { nodes, links, shape, wiring, shuffle: None, described: None }
     }
 
-    pub(crate) fn from_table(table: Table, shape: Shape) -> Self {
-        Self::new(table.nodes(), table.links(), shape, Wiring::Table(Arc::new(table)))
+    /// A simple graph, of whatever shape it turns out to be.
+    pub(crate) fn from_table(mut table: Table, described: Option<Nodes>) -> Self {
+        let (shape, described) = (recognise(&mut table), described.map(Arc::new));
+        let (nodes, links) = (table.nodes(), table.links());
+        Self { described, ..Self::new(nodes, links, shape, Wiring::Table(Arc::new(table))) }
     }
 
     /// The same network with each node's ports in a random order and without labels.
@@ -50,17 +57,53 @@ impl Topology {
 
     /// What to call `node`: its label in the file, else its key there, else its number.
     pub fn name(&self, node: usize) -> Cow<'_, str> {
-        node.to_string().into()
+        let label = self.described.as_ref().and_then(|nodes| nodes.label(node));
+        label.map_or_else(|| self.key(node), Cow::from)
+    }
+
+    /// What the file's links call `node`, else its number. Unlike names, keys are all different.
+    pub fn key(&self, node: usize) -> Cow<'_, str> {
+        self.described.as_ref().map_or_else(|| node.to_string().into(), |n| n.key(node).into())
+    }
+
+    /// Where the file places `node`.
+    pub fn position(&self, node: usize) -> Option<Position> {
+        self.described.as_ref()?.position(node)
+    }
+
+    /// Whether the links have weights.
+    pub fn is_weighted(&self) -> bool {
+        matches!(&self.wiring, Wiring::Table(table) if table.is_weighted())
+    }
+
+    /// The largest connected part, or the first of several as large. Its nodes keep their order,
+    /// names and positions, and its shape is recognised afresh.
+    #[must_use]
+    pub fn largest_component(&self) -> Self {
+        let Wiring::Table(table) = &self.wiring else { return self.clone() };
+        let mut kept = largest_part(table);
+        if kept.len() == self.nodes {
+            return self.clone();
+        }
+        kept.sort_unstable();
+        let mut renumbered = vec![None; self.nodes];
+        kept.iter().zip(0..).for_each(|(&old, new)| renumbered[old as usize] = Some(new));
+        let links = self
+            .each_link()
+            .filter_map(|link| Some(([renumbered[link.from]?, renumbered[link.to]?], link.weight)));
+        let described = self.described.as_ref().map(|nodes| nodes.select(&kept));
+        Self { shuffle: self.shuffle, ..Self::from_table(Table::new(kept.len(), links), described) }
     }
 
     /// The ids to use when none are asked for. A generated network gets random ones. A file gets
     /// its nodes' keys if all are distinct whole numbers, and else ascending ids.
     pub fn default_ids(&self) -> Ids {
-        Ids::Random
+        let Some(nodes) = &self.described else { return Ids::Random };
+        nodes.keys_as_ids().map_or(Ids::Ascending, Ids::List)
     }
 
     /// Every link once, node by node.
-    pub fn each_link(&self) -> impl Iterator<Item = Link> {
+    pub fn each_link(&self) -> impl Iterator<Item = Link> + Clone {
         let ends = (0..self.nodes)
             .flat_map(|node| Port::all(self.out_degree(node)).map(move |port| End { node, port }));
         ends.filter_map(|end| {

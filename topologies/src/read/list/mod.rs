@@ -1,0 +1,85 @@
+//! One link to a row: CSV, TSV and plain edge lists.
+
+mod layout;
+mod numbers;
+mod rows;
+
+use self::layout::Layout;
+use self::numbers::{Weights, is_number, weight_in_dictionary};
+pub(super) use self::rows::is_comment;
+use self::rows::{Row, Rows, SPACES};
+use super::source::{line_at, line_len};
+use super::{Builder, Cause, Fault, Format, error::excerpt};
+
+pub(super) fn read(text: &str, format: Format, builder: &mut Builder) -> Result<(), Fault> {
+    let layout = Layout::of(text, format, builder);
+    let mut rows = Rows::new(text, layout.start, layout.separator);
+    let (mut row, mut weights) = (Row::default(), Weights::new(layout.separator));
+    while rows.next_into(&mut row)? {
+        // Files that were joined together repeat their header.
+        if layout.header.as_ref().is_some_and(|header| header.texts().eq(row.texts())) {
+            continue;
+        }
+        let at = row.at;
+        check(&row, &layout).map_err(|problem| {
+            let line = excerpt(&text[at..at + line_len(&text[at..])]);
+            Fault::syntax(at, format!("{line:?} {problem}"))
+        })?;
+        let weight = match layout.weight.map_or("", |column| row.get(column)) {
+            cell if cell.starts_with('{') => weight_in_dictionary(cell, builder, at)?,
+            cell => weights.parse(cell, at).map_err(|fault| with_advice(fault, &layout))?,
+        };
+        if layout.direction.is_some_and(|column| row.get(column).eq_ignore_ascii_case("directed")) {
+            builder.count_arcs(1);
+        }
+        let [from, to] = layout.ends.map(|column| key(row.get(column)));
+        let pair = [builder.node(from, at)?, builder.node(to, at)?];
+        builder.link(pair, weight, at)?;
+    }
+    if layout.header.is_none() && builder.first_link_stands_alone() && !is_number(builder.key(0)) {
+        let line = line_at(text, layout.start);
+        builder.assume(format!(
+            "line {line} read as a link (if it is a header, call the columns source and target)"
+        ));
+    }
+    weights.finish()
+}
+
+/// What keeps a row from being a link, in words that follow it.
+#[inline]
+fn check(row: &Row, layout: &Layout) -> Result<(), String> {
+    let (cells, width) = (row.cells.len(), layout.width);
+    let is_hashtag = |&end: &usize| row.get(end).starts_with('#') && !row.cells[end].quoted;
+    if layout.ends.iter().any(|&end| row.get(end).is_empty()) {
+        Err("does not name two nodes; complete the line, or start it with # to skip it".into())
+    } else if cells > width || (cells < width && width > 3 && layout.header.is_none()) {
+        let separator = if layout.separator == SPACES { "a space" } else { "the separator" };
+        Err(format!(
+            "has {cells} cells where {width} were expected; \
+             put one link on a line, and quotes round anything that holds {separator}"
+        ))
+    } else if layout.ends.iter().any(is_hashtag) {
+        Err("has a name that starts with #, as comments do; put such names in quotes".into())
+    } else {
+        Ok(())
+    }
+}
+
+/// A data frame writes node 7 as `7.0` in one column and as `7` in the next.
+#[inline]
+fn key(name: &str) -> &str {
+    let is_whole = |digits: &&str| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit());
+    name.strip_suffix(".0").filter(is_whole).unwrap_or(name)
+}
+
+/// Without a header, a third cell that is not a number may never have been meant as a weight.
+fn with_advice(mut fault: Fault, layout: &Layout) -> Fault {
+    let cause = &mut fault.0.1;
+    if layout.header.is_none() {
+        *cause = Cause::Syntax(format!(
+            "{cause}; if it is part of a name, put the name in quotes, \
+             and if the third column is not weights, add a header that has source and target"
+        ));
+    }
+    fault
+}
