@@ -1,10 +1,8 @@
 //! Collects the nodes and links that a reader finds, and makes a simple graph of them.
 
-use std::hash::BuildHasher;
-
 use election_core::Weight;
-use hashbrown::{DefaultHashBuilder, HashTable};
 
+use super::index::Index;
 use super::{Cause, Fault, Limit, Loaded, Repairs, description::Description, error::excerpt};
 use crate::table::{Pair, Table};
 use crate::{Topology, memory, nodes::Nodes};
@@ -18,8 +16,7 @@ const BYTES_PER_NODE: usize = 80;
 #[derive(Default)]
 pub(super) struct Builder<'a> {
     nodes: Nodes,
-    index: HashTable<u32>,
-    hasher: DefaultHashBuilder,
+    index: Index,
     /// For each node, where a link first led to it, until it is declared.
     undeclared: Vec<Option<u32>>,
     /// The memory that the nodes may take before it is checked again.
@@ -62,16 +59,15 @@ impl<'a> Builder<'a> {
 
     #[inline]
     fn find_or_add(&mut self, key: &str, at: usize, undeclared: Option<u32>) -> Result<u32, Fault> {
-        let hash = self.hasher.hash_one(key);
-        if let Some(&node) = self.index.find(hash, |&node| self.key(node) == key) {
-            return Ok(node);
-        }
+        self.index.find(key, &self.nodes).map_or_else(|| self.add(key, at, undeclared), Ok)
+    }
+
+    fn add(&mut self, key: &str, at: usize, undeclared: Option<u32>) -> Result<u32, Fault> {
         self.make_room(key, at)?;
         let node = self.nodes.len() as u32;
         self.nodes.push(key);
         self.undeclared.push(undeclared);
-        let rehash = |&node: &u32| self.hasher.hash_one(self.nodes.key(node as usize));
-        self.index.insert_unique(hash, node, rehash);
+        self.index.insert(node, &self.nodes);
         Ok(node)
     }
 

@@ -156,9 +156,14 @@ fn plain(value: &RawValue, at: usize) -> Result<Cow<'_, str>, Fault> {
         "null" => Ok("".into()),
         json if !json.starts_with('"') => Ok(json.into()),
         json if !json.contains('\\') => Ok(json[1..json.len() - 1].into()),
-        json => serde_json::from_str::<String>(json)
-            .map(Cow::from)
-            .map_err(|_| Fault::syntax(at, format!("{} has a broken \\u escape", excerpt(json)))),
+        json => match serde_json::from_str::<String>(json) {
+            // No other format can hold a NUL.
+            Ok(text) if !text.contains('\0') => Ok(text.into()),
+            _ => Err(Fault::syntax(
+                at,
+                format!("{} has a \\u escape that is not text", excerpt(json)),
+            )),
+        },
     }
 }
 

@@ -9,6 +9,7 @@ mod format;
 mod gml;
 mod graphml;
 mod id_lists;
+mod index;
 mod json;
 mod list;
 mod repairs;

@@ -7,6 +7,8 @@ use crate::read::{Builder, Format, error::excerpt, source::line_at};
 /// How many rows decide the separator, and how many of them may be titles.
 const SAMPLE: usize = 100;
 const MAX_TITLES: usize = 20;
+/// A wider row is not searched for well-known headings.
+const MAX_HEADINGS: usize = 1000;
 
 /// Headings of the two ends of a link, as [`simplified`] leaves them.
 const ENDS: [[&str; 2]; 19] = [
@@ -145,13 +147,17 @@ impl Opening<'_> {
     /// look like a link, and whose names occur nowhere else, is passed over.
     fn first_link(&self) -> usize {
         let numbered = |row: &Row| is_number(row.get(0)) && is_number(row.get(1));
-        let all_numbered = self.rows.last().is_some_and(numbered);
+        let mut from_first_numbered = self.rows.iter().skip_while(|row| !numbered(row));
+        let ends_numbered =
+            from_first_numbered.next().is_some() && from_first_numbered.all(numbered);
         let is_title = |row: &Row| {
             // In `New York Boston 5`, the name that occurs again may be the last word.
             let last_word = row.texts().filter(|cell| !is_number(cell)).last().unwrap_or_default();
             let names = [row.get(0), row.get(1), last_word];
-            let unlike_links =
-                likeness(row) < 2 || (all_numbered && !names[..2].iter().any(|n| is_number(n)));
+            let unlike_links = match likeness(row) {
+                2 => ends_numbered && !is_number(names[0]) && !is_number(names[1]),
+                likeness => likeness < 2,
+            };
             let is_node = |name: &str| !name.is_empty() && names.contains(&name);
             unlike_links && !numbered(row) && !self.occurs_elsewhere(row, [0, 1], &names, is_node)
         };
@@ -236,7 +242,8 @@ fn likeness(row: &Row) -> usize {
 
 /// The columns of the ends, if this row has well-known headings for them.
 fn named_ends(row: &Row) -> Option<[usize; 2]> {
-    if row.texts().any(|cell| cell.starts_with('{') || is_number(cell)) {
+    let is_value = |cell: &str| cell.starts_with('{') || is_number(cell);
+    if row.cells.len() > MAX_HEADINGS || row.texts().any(is_value) {
         return None;
     }
     let headings: Vec<_> = row.texts().map(simplified).collect();
