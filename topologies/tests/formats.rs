@@ -218,6 +218,7 @@ fn errors_name_line_and_cause() {
             (&JSON.replace("1.5", "true"), "line 3: the weight \"true\""),
             (&JSON.replace("\"target\": \"20\"", "\"to\": 20"), "line 3: this link needs both"),
             (&JSON.replace("null", "nil"), "line 5: expected ident at column"),
+            (&JSON.replace("1.5", "NaN"), "line 3: JSON has no NaN"),
             ("{\"nodes\": []}", "line 1: node-link JSON needs"),
             ("[1]", "line 1: invalid type: sequence, expected an object"),
         ],

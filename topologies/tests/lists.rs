@@ -30,6 +30,8 @@ fn these_tables_are_all_the_same_network() {
         "\"New York\" -- Köln 1146.5\nKöln -> Rome 2",
         "New York,Köln,{'a': 'x, \\'weight\\': 1', 'weight': 1146.5}\nKöln,Rome,{'weight': np.int64(2)}",
         "Stadt;Nachbar;Weight\nNew York;Köln;1146,5\nKöln;Rome;2",
+        "weight,city,neighbour\n1146.5,New York,Köln\n2,Köln,Rome",
+        "Links from here to there\nNew\u{a0}York\tKöln\t1146.5\nKöln\tRome\t2",
         "src,dst,cost\nNew York,Köln,1146.5\nsrc,dst,cost\nKöln,Rome,2",
     ] {
         for format in [Csv, Tsv, EdgeList] {
@@ -55,6 +57,7 @@ fn names_are_told_from_separators_and_headings() {
         ("u v\n1 2", &["1", "2"]),
         ("source a\na target\nsource target", &["source", "a", "target"]),
         ("node1 node2\nnode3 node4", &["node1", "node2", "node3", "node4"]),
+        ("source,target,weight\nsource,target,1", &["source", "target"]),
         ("graph theory {}", &["graph", "theory"]),
     ] {
         let loaded = read_bytes(text.as_bytes(), &ReadOptions::default()).unwrap();
@@ -70,6 +73,8 @@ fn every_guess_is_reported() {
         ("My campus network\n1 2\n2 3", "1-2 2-3", "text above line 2 skipped"),
         ("left,right\n1,2", "1-2", "\"left\" and \"right\" taken as the headings"),
         ("left,right\na,b", "left-right a-b", "line 1 read as a link"),
+        ("node1,node2\nnode2,node3", "node1-node2 node2-node3", "line 1 read as a link"),
+        ("a b 1\n1 2 1", "a-b:1 1-2:1", "line 1 read as a link"),
         ("from,to,km\na,b,3", "a-b:3", "weights taken from the column \"km\""),
         ("1 2 5 1700000000", "1-2:5", "columns after the third ignored"),
         ("a,b,1\nb,c,", "a-b b-c", "all weights ignored"),
@@ -117,6 +122,7 @@ fn rows_that_are_not_links_are_refused() {
             ("a,b\nb,\"c\nc,d", "line 2: the file ends before this quote is closed"),
             ("a,#b\n#b,c", "line 1: \"a,#b\" has a name that starts with #"),
             ("a b {'weight': 1", "line 1: expected attributes"),
+            ("target,weight\na,1", "line 1: the header lacks two columns of nodes"),
             ("source,target\n", "the file holds no nodes"),
             ("", "the file holds no nodes"),
         ],

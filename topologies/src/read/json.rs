@@ -4,7 +4,7 @@ use std::{borrow::Cow, fmt};
 
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use serde_json::{Value, value::RawValue};
+use serde_json::{Value, error::Category, value::RawValue};
 
 use super::builder::{Builder, parse_weight};
 use super::description::{Description, Meaning};
@@ -64,10 +64,15 @@ impl<'a> Document<'a, '_, '_> {
             let at = self.offset(json) + lines.map(str::len).sum::<usize>();
             let message = error.to_string();
             let message = message.rsplit_once(" at line ").map_or(&*message, |parts| parts.0);
-            self.fault.take().unwrap_or_else(|| match error.is_eof() {
-                true => Cause::CutShort("the JSON does".into()).at(at),
-                false if error.is_data() => Fault::syntax(at, excerpt(message)),
-                false => Fault::syntax(at, format!("{message} at column {}", error.column())),
+            let rest = self.text.get(at + error.column().saturating_sub(1)..).unwrap_or_default();
+            self.fault.take().unwrap_or_else(|| match error.classify() {
+                Category::Eof => Cause::CutShort("the JSON does".into()).at(at),
+                Category::Data => Fault::syntax(at, excerpt(message)),
+                _ if rest.starts_with("NaN") || rest.starts_with("Infinity") => Fault::syntax(
+                    at,
+                    "JSON has no NaN or Infinity, though Python writes them; use null",
+                ),
+                _ => Fault::syntax(at, format!("{message} at column {}", error.column())),
             })
         })
     }

@@ -1,46 +1,16 @@
-//! Working out a table's separator, header and columns from its first rows.
+//! Where a table's links start, and which column holds what.
 
-use super::numbers::is_number;
-use super::rows::{Row, Rows, SPACES};
-use crate::read::{Builder, Format, error::excerpt, source::line_at};
-
-/// How many rows decide the separator, and how many of them may be titles.
-const SAMPLE: usize = 100;
-const MAX_TITLES: usize = 20;
-/// A wider row is not searched for well-known headings.
-const MAX_HEADINGS: usize = 1000;
-
-/// Headings of the two ends of a link, as [`simplified`] leaves them.
-const ENDS: [[&str; 2]; 19] = [
-    ["source", "target"],
-    ["source", "destination"],
-    ["source", "dest"],
-    ["src", "dst"],
-    ["src", "dest"],
-    ["src", "tgt"],
-    ["from", "to"],
-    ["origin", "destination"],
-    ["start", "end"],
-    ["tail", "head"],
-    ["parent", "child"],
-    ["u", "v"],
-    ["node1", "node2"],
-    ["nodea", "nodeb"],
-    ["vertex1", "vertex2"],
-    ["id1", "id2"],
-    ["site1", "site2"],
-    ["sitea", "siteb"],
-    ["endpoint1", "endpoint2"],
-];
-
-/// Headings that are taken for weights if no column is called `weight`.
-const LIKE_WEIGHT: [&str; 7] = ["w", "weights", "cost", "distance", "dist", "length", "km"];
+use super::headings::{is_like_weight, simplified};
+use super::{numbers::is_number, opening::Opening, rows::Row};
+use crate::read::{Builder, Fault, Format, error::excerpt, source::line_at};
 
 pub(super) struct Layout<'a> {
     pub separator: u8,
     /// Where the links start.
     pub start: usize,
     pub header: Option<Row<'a>>,
+    /// Whether the first link has well-known headings for names.
+    pub first_link_like_header: bool,
     pub ends: [usize; 2],
     pub weight: Option<usize>,
     /// Gephi's column that says `Directed` or `Undirected`.
@@ -51,19 +21,18 @@ pub(super) struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     /// Whatever is not certain is recorded in `builder`, for the user to see.
-    pub fn of(text: &'a str, format: Format, builder: &mut Builder) -> Self {
-        let separator = separator(text, format);
-        let rows: Vec<_> = Rows::new(text, 0, separator).sample().take(MAX_TITLES + 2).collect();
-        let opening = Opening { text, separator, rows };
+    pub fn of(text: &'a str, format: Format, builder: &mut Builder) -> Result<Self, Fault> {
+        let opening = Opening::of(text, format);
         let named = opening.named_header();
         let first_link = named.map_or_else(|| opening.first_link(), |(header, _)| header + 1);
         let (above, links) = opening.rows.split_at(first_link);
         let width = links.first().map_or(0, |row| row.cells.len());
         let header = above.last().filter(|row| named.is_some() || row.cells.len() == width);
         let mut layout = Self {
-            separator,
-            start: links.first().map_or_else(|| opening.after(above.last()), |row| row.at),
+            separator: opening.separator,
+            start: links.first().map_or(above.last().map_or(0, |row| row.end), |row| row.at),
             header: header.cloned(),
+            first_link_like_header: opening.named_rows().any(|(row, _)| row == first_link),
             ends: [0, 1],
             weight: Some(2),
             direction: None,
@@ -71,192 +40,74 @@ impl<'a> Layout<'a> {
         };
         let titles = &above[..above.len() - usize::from(header.is_some())];
         if titles.iter().any(|title| named.is_none() || title.cells.len() > 1) {
-            builder.assume(format!("text above line {} skipped", line_at(text, layout.start)));
+            let kept = header.map_or(layout.start, |header| header.at);
+            builder.assume(format!("text above line {} skipped", line_at(text, kept)));
         }
-        match header {
-            Some(header) => layout.find_columns(header, named.map(|n| n.1), links.first(), builder),
-            None if width > 3 => builder.assume("columns after the third ignored".into()),
-            None => {}
-        }
-        layout
-    }
-
-    fn find_columns(
-        &mut self,
-        header: &Row,
-        ends: Option<[usize; 2]>,
-        first_link: Option<&Row>,
-        builder: &mut Builder,
-    ) {
-        let headings: Vec<_> = header.texts().map(simplified).collect();
-        let quoted = |column| format!("{:?}", excerpt(header.get(column)));
-        let is_like_weight = |&column: &usize| LIKE_WEIGHT.contains(&&*headings[column]);
-        let holds =
-            |column, test: fn(&str) -> bool| first_link.is_some_and(|r| test(r.get(column)));
-        let columns = 0..headings.len();
-        self.width = headings.len();
-        self.direction = headings.iter().position(|heading| heading == "type");
-        let wanted = simplified(builder.asked_weight().unwrap_or("weight"));
-        self.weight = (columns.clone().find(|&column| builder.is_weight(header.get(column))))
-            .or_else(|| headings.iter().position(|heading| *heading == wanted))
-            .or_else(|| {
-                columns.clone().find(|&column| holds(column, |cell| cell.starts_with('{')))
-            });
-        self.ends = ends.unwrap_or_else(|| {
-            let is_index = |column: usize| matches!(&*headings[column], "" | "id" | "index");
-            let is_end = |&c: &usize| Some(c) != self.weight && !is_like_weight(&c) && !is_index(c);
-            let mut ends = columns.clone().filter(is_end);
-            let ends = ends.next().zip(ends.next()).map_or([0, 1], Into::into);
-            let [from, to] = ends.map(quoted);
-            builder.assume(format!("{from} and {to} taken as the headings of the links' ends"));
-            ends
-        });
-        if self.weight.is_none() && builder.asked_weight().is_none() {
-            let mut likely = columns.filter(is_like_weight).filter(|&c| holds(c, is_number));
-            if let (Some(column), None) = (likely.next(), likely.next()) {
-                builder.assume(format!("weights taken from the column {}", quoted(column)));
-                self.weight = Some(column);
-            }
-        }
-    }
-}
-
-/// The first rows of a table.
-struct Opening<'a> {
-    text: &'a str,
-    separator: u8,
-    rows: Vec<Row<'a>>,
-}
-
-impl Opening<'_> {
-    /// The row with well-known headings, and the columns of the ends.
-    fn named_header(&self) -> Option<(usize, [usize; 2])> {
-        self.rows.iter().take(MAX_TITLES + 1).enumerate().find_map(|(index, row)| {
-            let ends = named_ends(row)?;
-            // `node1 node2` is a link if there is a `node3`.
-            let stems = ends.map(|end| row.get(end).trim_end_matches(|c: char| c.is_ascii_digit()));
-            let is_node =
-                |name: &str| stems.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit()));
-            (!self.occurs_elsewhere(row, ends, &stems, is_node)).then_some((index, ends))
-        })
-    }
-
-    /// The first row that is not a title or an unknown header.
-    ///
-    /// In a connected network every link shares a node with another, so only a row that does not
-    /// look like a link, and whose names occur nowhere else, is passed over.
-    fn first_link(&self) -> usize {
-        let numbered = |row: &Row| is_number(row.get(0)) && is_number(row.get(1));
-        let mut from_first_numbered = self.rows.iter().skip_while(|row| !numbered(row));
-        let ends_numbered =
-            from_first_numbered.next().is_some() && from_first_numbered.all(numbered);
-        let is_title = |row: &Row| {
-            // In `New York Boston 5`, the name that occurs again may be the last word.
-            let last_word = row.texts().filter(|cell| !is_number(cell)).last().unwrap_or_default();
-            let names = [row.get(0), row.get(1), last_word];
-            let unlike_links = match likeness(row) {
-                2 => ends_numbered && !is_number(names[0]) && !is_number(names[1]),
-                likeness => likeness < 2,
+        if let Some(header) = header {
+            let headings: Vec<_> = header.texts().map(simplified).collect();
+            let columns = Columns { header, headings, first_link: links.first() };
+            layout.width = header.cells.len();
+            layout.direction = columns.headed(|heading| heading == "type").next();
+            layout.weight = columns.weight(builder);
+            layout.ends = match named {
+                Some((_, ends)) => ends,
+                None => columns.guess_ends(layout.weight, builder)?,
             };
-            let is_node = |name: &str| !name.is_empty() && names.contains(&name);
-            unlike_links && !numbered(row) && !self.occurs_elsewhere(row, [0, 1], &names, is_node)
-        };
-        let first = self.rows.iter().position(|row| !is_title(row)).unwrap_or(0);
-        let has_header =
-            first > 0 && self.rows[first - 1].cells.len() == self.rows[first].cells.len();
-        if has_header || self.rows.get(first).is_some_and(|row| likeness(row) >= 2) {
-            first
-        } else {
-            0
+        } else if width > 3 {
+            builder.assume("columns after the third ignored".into());
         }
+        Ok(layout)
+    }
+}
+
+/// The columns of a table that has a header.
+struct Columns<'a> {
+    header: &'a Row<'a>,
+    /// The header's cells, simplified.
+    headings: Vec<String>,
+    first_link: Option<&'a Row<'a>>,
+}
+
+impl Columns<'_> {
+    fn weight(&self, builder: &mut Builder) -> Option<usize> {
+        let wanted = simplified(builder.asked_weight().unwrap_or("weight"));
+        let certain = (self.header.texts().position(|heading| builder.is_weight(heading)))
+            .or_else(|| self.headed(|heading| !heading.is_empty() && heading == wanted).next())
+            .or_else(|| self.first_link?.texts().position(|cell| cell.starts_with('{')));
+        if certain.is_some() || builder.asked_weight().is_some() {
+            return certain;
+        }
+        let holds_number =
+            |&column: &usize| self.first_link.is_some_and(|r| is_number(r.get(column)));
+        let mut likely = self.headed(is_like_weight).filter(holds_number);
+        let only = likely.next().filter(|_| likely.next().is_none())?;
+        builder.assume(format!("weights taken from the column {}", self.quoted(only)));
+        Some(only)
     }
 
-    /// Whether a row that differs from `row` has a name that `is_node` in one of the `columns`.
-    /// Any such name contains one of the `clues`, which saves reading most files twice.
-    fn occurs_elsewhere(
+    /// The first two columns that are neither weights nor the numbers of rows.
+    fn guess_ends(
         &self,
-        row: &Row,
-        columns: [usize; 2],
-        clues: &[&str],
-        is_node: impl Fn(&str) -> bool,
-    ) -> bool {
-        let below = self.after(Some(row));
-        let has_node = |other: &Row| {
-            !other.texts().eq(row.texts()) && columns.iter().any(|&c| is_node(other.get(c)))
+        weight: Option<usize>,
+        builder: &mut Builder,
+    ) -> Result<[usize; 2], Fault> {
+        let is_end =
+            |heading: &str| !is_like_weight(heading) && !["", "id", "index"].contains(&heading);
+        let mut ends = self.headed(is_end).filter(|&column| Some(column) != weight);
+        let (Some(from), Some(to)) = (ends.next(), ends.next()) else {
+            let message = "the header lacks two columns of nodes; call them source and target";
+            return Err(Fault::syntax(self.header.at, message));
         };
-        self.rows.iter().any(|other| other.at < row.at && likeness(other) >= 2 && has_node(other))
-            || clues.iter().any(|clue| !clue.is_empty() && self.text[below..].contains(clue))
-                && Rows::new(self.text, below, self.separator).sample().any(|r| has_node(&r))
+        let [first, second] = [from, to].map(|column| self.quoted(column));
+        builder.assume(format!("{first} and {second} taken as the headings of the links' ends"));
+        Ok([from, to])
     }
 
-    /// Where the text after `row` starts.
-    fn after(&self, row: Option<&Row>) -> usize {
-        let Some(row) = row else { return 0 };
-        let mut rows = Rows::new(self.text, row.at, self.separator);
-        // It was read once already, so it cannot fail.
-        _ = rows.next_into(&mut Row::default());
-        rows.position()
+    fn headed(&self, test: impl Fn(&str) -> bool) -> impl Iterator<Item = usize> {
+        (0..self.headings.len()).filter(move |&column| test(&self.headings[column]))
     }
-}
 
-/// The separator that makes the first rows look most like links.
-fn separator(text: &str, format: Format) -> u8 {
-    let score = |separator| {
-        let rows = Rows::new(text, 0, separator).sample().take(SAMPLE);
-        let points = |row: Row| match named_ends(&row) {
-            Some(_) => 3 * SAMPLE,
-            // The commas of `(0, 0) (0, 1)` separate nothing.
-            None if row.get(0).contains(") (") => 0,
-            None if separator != SPACES => likeness(&row),
-            None if row.texts().take(2).any(|name| name.ends_with([',', ';', '|'])) => 0,
-            None if row.texts().take(2).any(|name| name.contains([',', ';'])) => {
-                likeness(&row).min(2)
-            }
-            None => likeness(&row),
-        };
-        rows.map(points).sum::<usize>()
-    };
-    // Of equals, the last wins.
-    let best = |separators: &[u8]| {
-        let scored = separators.iter().map(|&separator| (separator, score(separator)));
-        scored.filter(|&(_, score)| score > 0).max_by_key(|&(_, score)| score).map(|best| best.0)
-    };
-    let preferred: &[u8] = match format {
-        Format::Csv => b"|,;\t",
-        Format::Tsv => b"\t",
-        _ => b"",
-    };
-    best(preferred).or_else(|| best(b" |,;\t")).unwrap_or(SPACES)
-}
-
-/// How much a row looks like a link: 0 without two names, 1 with text where the weight would be,
-/// 2 with two names alone, and 3 with a weight.
-fn likeness(row: &Row) -> usize {
-    match row.get(2) {
-        _ if row.get(0).is_empty() || row.get(1).is_empty() => 0,
-        "" => 2,
-        weight if weight.starts_with('{') || is_number(weight) => 3,
-        _ => 1,
+    fn quoted(&self, column: usize) -> String {
+        format!("{:?}", excerpt(self.header.get(column)))
     }
-}
-
-/// The columns of the ends, if this row has well-known headings for them.
-fn named_ends(row: &Row) -> Option<[usize; 2]> {
-    let is_value = |cell: &str| cell.starts_with('{') || is_number(cell);
-    if row.cells.len() > MAX_HEADINGS || row.texts().any(is_value) {
-        return None;
-    }
-    let headings: Vec<_> = row.texts().map(simplified).collect();
-    let column = |name: &str| {
-        let spelt =
-            |suffix: &str| headings.iter().position(|h| h.strip_prefix(name) == Some(suffix));
-        ["", "id", "node", "nodeid", "name"].into_iter().find_map(spelt)
-    };
-    ENDS.iter().find_map(|[from, to]| Some([column(from)?, column(to)?]))
-}
-
-/// A heading in lower case, without spaces, punctuation or a unit in brackets.
-fn simplified(heading: &str) -> String {
-    let name = heading.split(['(', '[']).next().unwrap_or_default();
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).take(80).collect()
 }

@@ -1,7 +1,9 @@
 //! One link to a row: CSV, TSV and plain edge lists.
 
+mod headings;
 mod layout;
 mod numbers;
+mod opening;
 mod rows;
 
 use self::layout::Layout;
@@ -12,7 +14,7 @@ use super::source::{line_at, line_len};
 use super::{Builder, Cause, Fault, Format, error::excerpt};
 
 pub(super) fn read(text: &str, format: Format, builder: &mut Builder) -> Result<(), Fault> {
-    let layout = Layout::of(text, format, builder);
+    let layout = Layout::of(text, format, builder)?;
     let mut rows = Rows::new(text, layout.start, layout.separator);
     let (mut row, mut weights) = (Row::default(), Weights::new(layout.separator));
     while rows.next_into(&mut row)? {
@@ -36,11 +38,10 @@ pub(super) fn read(text: &str, format: Format, builder: &mut Builder) -> Result<
         let pair = [builder.node(from, at)?, builder.node(to, at)?];
         builder.link(pair, weight, at)?;
     }
-    if layout.header.is_none() && builder.first_link_stands_alone() && !is_number(builder.key(0)) {
+    let stands_alone = builder.first_link_stands_alone() && !is_number(builder.key(0));
+    if layout.header.is_none() && (stands_alone || layout.first_link_like_header) {
         let line = line_at(text, layout.start);
-        builder.assume(format!(
-            "line {line} read as a link (if it is a header, call the columns source and target)"
-        ));
+        builder.assume(format!("line {line} read as a link (if it is a header, start it with #)"));
     }
     weights.finish()
 }

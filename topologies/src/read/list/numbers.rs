@@ -66,7 +66,7 @@ fn is_first_group(digits: &str) -> bool {
 fn standard_form(text: &str) -> Option<String> {
     let decimal = text.rfind(MARKS).filter(|&at| !text[..at].contains(&text[at..=at]));
     let (whole, fraction) = decimal.map_or((text, ""), |at| (&text[..at], &text[at + 1..]));
-    let mut groups = whole.split(['.', ',', ' ', '\'', '\u{a0}', '\u{202f}']);
+    let mut groups = whole.split(['.', ',', ' ', '\'', '\u{202f}']);
     let mut standard = groups.next()?.to_owned();
     let may_have_groups = is_first_group(&standard);
     for group in groups {

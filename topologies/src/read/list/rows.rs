@@ -21,7 +21,9 @@ pub(super) struct Cell<'a> {
 /// A row that is not blank, without the empty cells at its end.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Row<'a> {
+    /// Where it starts, and where the next line does.
     pub at: usize,
+    pub end: usize,
     pub cells: Vec<Cell<'a>>,
 }
 
@@ -49,11 +51,6 @@ impl<'a> Rows<'a> {
         Self { text, at, separator }
     }
 
-    /// Where the next row will be looked for.
-    pub fn position(&self) -> usize {
-        self.at
-    }
-
     /// The rows up to the first that is malformed. The real reading will report that one.
     pub fn sample(mut self) -> impl Iterator<Item = Row<'a>> {
         std::iter::from_fn(move || {
@@ -72,6 +69,7 @@ impl<'a> Rows<'a> {
                 self.cells(row)?;
             }
             self.at = self.text.len().min(self.at + line_len(self.rest()) + 1);
+            row.end = self.at;
             while row.cells.pop_if(|cell| cell.text.is_empty()).is_some() {}
         }
         Ok(!row.cells.is_empty())
@@ -82,7 +80,7 @@ impl<'a> Rows<'a> {
         loop {
             let cell = match self.rest().as_bytes().first() {
                 Some(b'"') => Cell { text: self.quoted()?, quoted: true },
-                _ => Cell { text: self.bare(row.cells.len()).into(), quoted: false },
+                _ => Cell { text: self.bare(row.cells.len()), quoted: false },
             };
             let is_arrow = self.separator == SPACES
                 && row.cells.len() == 1
@@ -106,7 +104,7 @@ impl<'a> Rows<'a> {
     }
 
     #[inline]
-    fn bare(&mut self, column: usize) -> &'a str {
+    fn bare(&mut self, column: usize) -> Cow<'a, str> {
         let (rest, separator) = (self.rest(), self.separator);
         let line = || &rest[..line_len(rest)];
         let enclosed = match rest.as_bytes().first() {
@@ -128,7 +126,7 @@ impl<'a> Rows<'a> {
         }
         self.at += len;
         let cell = &rest[..len];
-        if cell.is_ascii() { cell.trim_ascii() } else { cell.trim() }
+        if cell.is_ascii() { cell.trim_ascii().into() } else { tidy(cell) }
     }
 
     /// A cell in quotes, which may hold line breaks, and `""` for a quote.
@@ -144,8 +142,8 @@ impl<'a> Rows<'a> {
         }
         Limit::Name.check_at(end, self.at)?;
         self.at += end + 2;
-        let text = rest[..end].trim();
-        Ok(if text.contains('"') { text.replace("\"\"", "\"").into() } else { text.into() })
+        let text = tidy(&rest[..end]);
+        Ok(if text.contains('"') { text.replace("\"\"", "\"").into() } else { text })
     }
 
     #[inline]
@@ -164,6 +162,12 @@ impl<'a> Rows<'a> {
 #[inline]
 pub(in crate::read) fn is_comment(line: &str) -> bool {
     matches!(line.as_bytes(), [b'#' | b'%', ..] | [b'/', b'/', ..])
+}
+
+/// Text pasted from a page has no-break spaces, which would make one name into two.
+fn tidy(cell: &str) -> Cow<'_, str> {
+    let cell = cell.trim();
+    if cell.contains('\u{a0}') { cell.replace('\u{a0}', " ").into() } else { cell.into() }
 }
 
 /// The length of a name such as `(0, 1)`, which networkx gives the nodes of a grid.
