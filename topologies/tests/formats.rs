@@ -83,6 +83,8 @@ fn dot_subgraphs_join_and_scope_as_in_graphviz() {
         ("a, b -- c", "a-c b-c"),
         ("{a -- b} -- c", "a-b a-c b-c"),
         ("subgraph s {a} x; subgraph s {b} c -- subgraph s {}", "a-c b-c"),
+        ("subgraph s {} -- subgraph s {a b}", "a-b"),
+        ("edge [weight=1] edge [weight=\"\"] a -- b", "a-b"),
         ("subgraph s {a} { subgraph s {b} -- c }", "b-c"),
         ("edge [weight=1] {edge [weight=2] a--b} b--c", "a-b:2 b-c:1"),
         ("subgraph s {edge [weight=2]} edge [weight=1] subgraph s {a--b}", "a-b:2"),

@@ -16,7 +16,7 @@ use crate::memory;
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
     let mut lexer = Lexer::new(text)?;
     let edge_symbol = heading(&mut lexer)?;
-    let (mentions, operands, named, sides) = Default::default();
+    let (mentions, operands, identities, named, sides) = Default::default();
     let mut parser = Parser {
         lexer,
         builder,
@@ -25,6 +25,7 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
         kept: 0,
         revisited: 0,
         operands,
+        identities,
         named,
         sides,
     };
@@ -61,6 +62,9 @@ fn heading(lexer: &mut Lexer) -> Result<Token, Fault> {
     Ok(edge_symbol)
 }
 
+/// What a weight is set to. `weight=""` sets it to none.
+type Setting = Option<Weight>;
+
 /// The graph, or a subgraph that is open.
 #[derive(Clone, Copy, Default)]
 struct Scope {
@@ -72,12 +76,20 @@ struct Scope {
 }
 
 /// A subgraph with a name, which may be opened again.
+#[derive(Default)]
 struct Named {
-    identity: usize,
     /// Its own default, if it has set one.
-    weight: Option<Weight>,
+    weight: Option<Setting>,
     /// Its nodes, among the mentions.
     members: Vec<Range<usize>>,
+}
+
+/// One end of an edge statement.
+enum Operand {
+    /// These mentions.
+    Listed(Range<usize>),
+    /// The subgraph with this identity.
+    Named(usize),
 }
 
 struct Parser<'a, 'b, 'c> {
@@ -91,9 +103,10 @@ struct Parser<'a, 'b, 'c> {
     /// How many mentions have been gone through again. A short file can ask for a vast number.
     revisited: usize,
     /// The ends of the edge statements that are being read.
-    operands: Vec<Range<usize>>,
-    /// By the identity of the parent, and name.
-    named: HashMap<(usize, Cow<'a, str>), Named>,
+    operands: Vec<Operand>,
+    /// The identity of each named subgraph, by its parent's identity and its name.
+    identities: HashMap<(usize, Cow<'a, str>), usize>,
+    named: HashMap<usize, Named>,
     /// Room for the nodes on either side of an edge.
     sides: [Vec<u32>; 2],
 }
@@ -106,7 +119,11 @@ impl<'a> Parser<'a, '_, '_> {
                 Symbol(b';') => self.lexer.advance()?,
                 Token::Edge => {
                     self.lexer.advance()?;
-                    scope.weight = self.weight(scope.weight)?;
+                    let own = self.weight()?;
+                    scope.weight = own.unwrap_or(scope.weight);
+                    if let Some(named) = self.named.get_mut(&scope.identity) {
+                        named.weight = own.or(named.weight);
+                    }
                 }
                 // A label or a position that every node shares tells nothing about any of them.
                 Token::Graph | Token::Node => {
@@ -127,20 +144,19 @@ impl<'a> Parser<'a, '_, '_> {
 
     /// A chain of edges, some nodes, a subgraph, or `name = value`.
     fn statement(&mut self, scope: Scope) -> Result<(), Fault> {
-        let (at, first) = (self.lexer.at, self.operands.len());
+        let (at, first, start) = (self.lexer.at, self.operands.len(), self.mentions.len());
         let starts_with_node = self.lexer.at_id();
         loop {
-            let (in_chain, start) = (self.operands.len() > first, self.mentions.len());
-            if matches!(self.lexer.token, Token::Subgraph | Symbol(b'{')) {
-                self.subgraph(scope, in_chain)?;
+            let operand = if matches!(self.lexer.token, Token::Subgraph | Symbol(b'{')) {
+                self.subgraph(scope)?
             } else {
                 let (at, id) = (self.lexer.at, self.lexer.id("a node")?);
-                if !in_chain && self.lexer.eat(Symbol(b'='))? {
+                if self.operands.len() == first && self.lexer.eat(Symbol(b'='))? {
                     return self.lexer.id("a value").map(drop);
                 }
-                self.node_list(id, at)?;
-            }
-            memory::push(&mut self.operands, start..self.mentions.len())?;
+                self.node_list(id, at)?
+            };
+            memory::push(&mut self.operands, operand)?;
             if !self.lexer.eat(self.edge_symbol)? {
                 break;
             }
@@ -149,10 +165,10 @@ impl<'a> Parser<'a, '_, '_> {
             Token::Line => return Err(self.lexer.expected("\"->\" in a digraph")),
             Token::Arrow => return Err(self.lexer.expected("\"--\" in an undirected graph")),
             _ if starts_with_node && self.operands.len() == first + 1 => {
-                self.describe(first, at)?
+                self.describe(start, at)?
             }
             _ => {
-                let weight = self.weight(scope.weight)?;
+                let weight = self.weight()?.unwrap_or(scope.weight);
                 (first + 1..self.operands.len()).try_for_each(|to| self.join(to, weight, at))?;
             }
         }
@@ -161,7 +177,8 @@ impl<'a> Parser<'a, '_, '_> {
     }
 
     /// Nodes between commas, each perhaps with a port, of which the first id has been read.
-    fn node_list(&mut self, mut id: Cow<'a, str>, at: usize) -> Result<(), Fault> {
+    fn node_list(&mut self, mut id: Cow<'a, str>, at: usize) -> Result<Operand, Fault> {
+        let start = self.mentions.len();
         loop {
             let node = self.builder.node(&unescape(&id, |_| None), at)?;
             memory::push(&mut self.mentions, node)?;
@@ -169,55 +186,50 @@ impl<'a> Parser<'a, '_, '_> {
                 self.lexer.id("a port")?;
             }
             if !self.lexer.eat(Symbol(b','))? {
-                return Ok(());
+                return Ok(Operand::Listed(start..self.mentions.len()));
             }
             id = self.lexer.id("a node")?;
         }
     }
 
-    /// Reads a subgraph. If it is the end of an edge, all its nodes are mentioned, old ones too.
-    fn subgraph(&mut self, outer: Scope, in_chain: bool) -> Result<(), Fault> {
+    fn subgraph(&mut self, outer: Scope) -> Result<Operand, Fault> {
         let (at, start) = (self.lexer.at, self.mentions.len());
         let mut scope = Scope { identity: at, depth: outer.depth + 1, ..outer };
         Limit::Depth.check_at(scope.depth, at)?;
         let has_name = self.lexer.eat(Token::Subgraph)? && self.lexer.at_id();
-        let key = if has_name { Some((outer.identity, self.lexer.id("a name")?)) } else { None };
-        if let Some(known) = key.as_ref().and_then(|key| self.named.get(key)) {
-            (scope.identity, scope.weight) = (known.identity, known.weight.or(outer.weight));
+        if has_name {
+            Limit::Definitions.check_at(self.identities.len(), at)?;
+            let name = self.lexer.id("a name")?;
+            scope.identity = *self.identities.entry((outer.identity, name)).or_insert(at);
+            scope.weight =
+                self.named.entry(scope.identity).or_default().weight.unwrap_or(outer.weight);
         }
-        let inherited = scope.weight;
         self.lexer.expect(b'{')?;
         self.statements(&mut scope)?;
-
-        let Some(key) = key else { return Ok(()) };
-        Limit::Definitions.check_at(self.named.len(), at)?;
-        let new = Named { identity: scope.identity, weight: None, members: Vec::new() };
-        let named = self.named.entry(key).or_insert(new);
-        if scope.weight != inherited {
-            named.weight = scope.weight;
+        let members = start..self.mentions.len();
+        let Some(named) = self.named.get_mut(&scope.identity) else {
+            return Ok(Operand::Listed(members));
+        };
+        if !members.is_empty() {
+            self.kept = members.end;
+            memory::push(&mut named.members, members)?;
         }
-        self.kept = self.mentions.len();
-        if in_chain || self.lexer.token == self.edge_symbol {
-            for mention in named.members.iter().cloned().flatten() {
-                self.revisited += 1;
-                Limit::Links.check_at(self.revisited, at)?;
-                let node = self.mentions[mention];
-                memory::push(&mut self.mentions, node)?;
-            }
-        }
-        if start < self.kept {
-            memory::push(&mut named.members, start..self.kept)?;
-        }
-        Ok(())
+        Ok(Operand::Named(scope.identity))
     }
 
     /// Links every node of the operand before `to` with every node of `to`.
     fn join(&mut self, to: usize, weight: Option<Weight>, at: usize) -> Result<(), Fault> {
         for (side, operand) in self.sides.iter_mut().zip(&self.operands[to - 1..]) {
-            self.revisited += operand.len().saturating_sub(1);
+            let ranges = match operand {
+                Operand::Listed(range) => std::slice::from_ref(range),
+                Operand::Named(identity) => &self.named[identity].members,
+            };
+            let mentions = ranges.iter().map(Range::len).sum::<usize>();
+            self.revisited += mentions.saturating_sub(1);
             Limit::Links.check_at(self.revisited, at)?;
-            memory::ensure_each(operand.len() as u64, 4)?;
-            self.mentions[operand.clone()].clone_into(side);
+            memory::ensure_each(mentions as u64, 8)?;
+            side.clear();
+            ranges.iter().for_each(|range| side.extend(&self.mentions[range.clone()]));
             side.sort_unstable();
             side.dedup();
         }
@@ -229,8 +241,8 @@ impl<'a> Parser<'a, '_, '_> {
         pairs.try_for_each(|pair| self.builder.link(pair, weight, at))
     }
 
-    /// Reads the attributes of an operand's nodes.
-    fn describe(&mut self, operand: usize, at: usize) -> Result<(), Fault> {
+    /// Reads the attributes of the nodes mentioned from `start` on.
+    fn describe(&mut self, start: usize, at: usize) -> Result<(), Fault> {
         let mut about = Description::default();
         self.attributes(|_, name, value, _| {
             // A label in HTML is a drawing, not a name.
@@ -240,7 +252,7 @@ impl<'a> Parser<'a, '_, '_> {
             Ok(())
         })?;
         let template = about.label.take();
-        for &node in &self.mentions[self.operands[operand].clone()] {
+        for &node in &self.mentions[start..] {
             about.label = template.as_deref().map(|text| label(text, self.builder.key(node)));
             self.builder.describe(node, &about, at)?;
         }
@@ -248,11 +260,11 @@ impl<'a> Parser<'a, '_, '_> {
     }
 
     /// Reads the attributes of edges.
-    fn weight(&mut self, default: Option<Weight>) -> Result<Option<Weight>, Fault> {
-        let mut weight = default;
+    fn weight(&mut self) -> Result<Option<Setting>, Fault> {
+        let mut weight = None;
         self.attributes(|builder, name, (_, value), at| {
             if builder.is_weight(name) {
-                weight = parse_weight(value, at)?;
+                weight = Some(parse_weight(value, at)?);
             }
             Ok(())
         })?;

@@ -82,6 +82,7 @@ impl<'a> Rows<'a> {
                 Some(b'"') => Cell { text: self.quoted()?, quoted: true },
                 _ => Cell { text: self.bare(row.cells.len()), quoted: false },
             };
+            Limit::Name.check_at(cell.text.len(), row.at)?;
             let is_arrow = self.separator == SPACES
                 && row.cells.len() == 1
                 && matches!(&*cell.text, "-" | "--" | "->" | "<->")
@@ -140,6 +141,7 @@ impl<'a> Rows<'a> {
             }
             end += 2;
         }
+
         Limit::Name.check_at(end, self.at)?;
         self.at += end + 2;
         let text = tidy(&rest[..end]);
