@@ -140,6 +140,13 @@ fn nodes_that_share_a_label_stay_apart() {
     assert_eq!(load(EdgeList, "7 007").topology.default_ids(), Ids::Ascending);
 }
 
+/// Found by fuzzing.
+#[test]
+fn a_label_that_is_blank_once_unescaped_is_no_name() {
+    let network = load(Dot, r#"graph { a [label="\n"] b [label="&#32;"] }"#).topology;
+    assert_eq!(names(&network), ["a", "b"]);
+}
+
 #[test]
 fn shapes_are_recognised() {
     let shape = |text| load(EdgeList, text).topology.shape();

@@ -77,7 +77,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn describe(&mut self, node: u32, about: &Description, at: usize) -> Result<(), Fault> {
-        if let Some(label) = &about.label {
+        if let Some(label) = about.label.as_ref().filter(|label| !label.trim().is_empty()) {
             self.make_room(label, at)?;
             self.nodes.set_label(node as usize, label);
         }
