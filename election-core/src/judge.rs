@@ -94,7 +94,7 @@ impl<P: Protocol> Election<'_, P> {
     }
 
     /// The failure of having `sent` too many messages for so many initiators.
-    pub fn over_bound(&self, initiators: usize, sent: u64) -> Option<Failure> {
+    fn over_bound(&self, initiators: usize, sent: u64) -> Option<Failure> {
         self.bound(initiators)
             .filter(|&bound| sent > bound)
             .map(|bound| Failure::OverBound { sent, bound })
@@ -121,8 +121,22 @@ impl<P: Protocol> Election<'_, P> {
         }
     }
 
-    /// What is wrong with these roles even if the run is not over.
-    pub fn broken_safety<'n>(&self, state: &dyn Fn(usize) -> &'n Node<P>) -> Option<Failure>
+    /// What is wrong already with a run that was cut short.
+    pub fn judge_unfinished<'n>(
+        &self,
+        state: &dyn Fn(usize) -> &'n Node<P>,
+        sent: u64,
+    ) -> Option<Failure>
+    where
+        P: 'n,
+    {
+        let roles_are_final = P::DESCRIPTION.promise != Promise::Eventual;
+        let unsafe_roles = roles_are_final.then(|| self.broken_safety(state)).flatten();
+        unsafe_roles.or_else(|| self.over_bound(self.ids().len(), sent))
+    }
+
+    /// What is wrong with these roles, whatever the undecided nodes go on to do.
+    fn broken_safety<'n>(&self, state: &dyn Fn(usize) -> &'n Node<P>) -> Option<Failure>
     where
         P: 'n,
     {

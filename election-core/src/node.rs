@@ -24,6 +24,17 @@ pub enum Offer<M> {
     Refused(M),
 }
 
+impl<M> Offer<M> {
+    /// The same outcome, letting a refused message go.
+    pub fn without_message(self) -> Offer<()> {
+        match self {
+            Self::Handled => Offer::Handled,
+            Self::Dropped => Offer::Dropped,
+            Self::Refused(_) => Offer::Refused(()),
+        }
+    }
+}
+
 impl<E: Entity> Node<E> {
     /// A sleeping node. If it `may_recant`, a change of role is not held against it.
     pub fn new(entity: E, may_recant: bool) -> Self {
@@ -102,14 +113,28 @@ impl<E: Entity> Node<E> {
         cx: &mut C,
         on_release: impl Fn(&mut C, Port, &E::Message),
     ) {
-        let holding = (self.held != Pile::EMPTY).then(|| self.entity.phase());
-        match self.offer(port, message, cx) {
-            Offer::Refused(message) => *shelf.append(&mut self.held) = Some((port, message)),
-            Offer::Handled | Offer::Dropped => {
-                if holding.is_some_and(|phase| self.has_left(phase)) {
-                    self.release(shelf, cx, on_release);
-                }
+        if self.held == Pile::EMPTY {
+            self.offer_or_hold(port, message, shelf, cx);
+        } else {
+            core::hint::cold_path();
+            let phase = self.entity.phase();
+            self.offer_or_hold(port, message, shelf, cx);
+            if self.has_left(phase) {
+                self.release(shelf, cx, on_release);
             }
+        }
+    }
+
+    #[inline(always)]
+    fn offer_or_hold(
+        &mut self,
+        port: Port,
+        message: E::Message,
+        shelf: &mut Shelf<E::Message>,
+        cx: &mut impl Context<E::Message>,
+    ) {
+        if let Offer::Refused(message) = self.offer(port, message, cx) {
+            *shelf.append(&mut self.held) = Some((port, message));
         }
     }
 

@@ -1,0 +1,73 @@
+//! The protocols that the command line knows.
+
+use anyhow::{Result, bail};
+use election_core::{Description, Protocol, Registry};
+
+use crate::Key;
+use crate::commands::run;
+use crate::setup::Setup;
+
+/// Protocols by name. [`Registry::add`] puts one of your own beside the built-in ones.
+#[derive(Default)]
+pub struct Catalogue {
+    pub(crate) entries: Vec<Entry>,
+}
+
+/// One protocol, and the few functions that are compiled for it. The rest is not generic.
+pub(crate) struct Entry {
+    pub(crate) about: Description,
+    pub(crate) fits: fn(&Setup) -> bool,
+    pub(crate) run: run::Simulate,
+}
+
+impl Registry for Catalogue {
+    type Id = Key;
+
+    fn add<P: Protocol<Id = Key>>(&mut self) {
+        self.entries.push(Entry {
+            about: P::DESCRIPTION,
+            fits: |setup| setup.election::<P>().is_ok(),
+            run: run::simulate::<P>,
+        });
+    }
+}
+
+impl Catalogue {
+    /// Every protocol of every family.
+    pub fn built_in() -> Self {
+        let mut catalogue = Self::default();
+        election_ring_protocols::register(&mut catalogue);
+        election_universal::register(&mut catalogue);
+        catalogue
+    }
+
+    /// The protocols' descriptions, in the order they were added.
+    pub fn descriptions(&self) -> impl Iterator<Item = &Description> {
+        self.entries.iter().map(|entry| &entry.about)
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Result<&Entry> {
+        let wanted = name.trim().to_lowercase().replace(['_', ' '], "-");
+        let names = self.entries.iter().flat_map(|entry| {
+            entry.about.aliases.iter().chain([&entry.about.name]).map(move |&name| (name, entry))
+        });
+        match names
+            .min_by_key(|(known, _)| strsim::damerau_levenshtein(&known.to_lowercase(), &wanted))
+        {
+            Some((known, entry)) if known.eq_ignore_ascii_case(&wanted) => Ok(entry),
+            Some((known, _)) => bail!(
+                "unknown protocol `{name}`; the nearest is `{known}`, and `elect list` shows them all"
+            ),
+            None => bail!("unknown protocol `{name}`"),
+        }
+    }
+
+    /// The names of the protocols whose restrictions `setup` meets.
+    pub(crate) fn fitting(&self, setup: &Setup) -> Vec<&'static str> {
+        self.entries
+            .iter()
+            .filter(|entry| (entry.fits)(setup))
+            .map(|entry| entry.about.name)
+            .collect()
+    }
+}

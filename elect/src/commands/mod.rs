@@ -1,0 +1,5 @@
+//! One module for each subcommand.
+
+pub(crate) mod inspect;
+pub(crate) mod list;
+pub(crate) mod run;

@@ -1,0 +1,85 @@
+//! `elect run`.
+
+use anyhow::Result;
+use election_core::{Keyword, Links, Protocol};
+use election_simulator::{Delays, Initiators, Recording, Replay, Schedule, Simulator};
+
+use crate::cli::{Exit, Output, keyword};
+use crate::outcome::Outcome;
+use crate::setup::{self, Setup};
+use crate::{Catalogue, Key};
+
+#[derive(clap::Args)]
+#[group(id = "run")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    setup: setup::Args,
+    /// Who wakes by itself: all, random, staggered (all, at random times), or nodes such as 0,3@50
+    /// (node 3 at time 50)
+    #[arg(long, default_value = "all")]
+    initiators: Initiators,
+    /// Whether a link keeps its messages in order
+    #[arg(long, default_value = "fifo", value_parser = keyword::<Links>(), ignore_case = true)]
+    links: Links,
+    /// How long messages take; unit gives the ideal time
+    #[arg(long, default_value = "random", value_parser = keyword::<Delays>(), ignore_case = true)]
+    delays: Delays,
+    /// Stop after so many messages [default: four times the protocol's bound, plus 10,000]
+    #[arg(long, value_name = "COUNT")]
+    max_messages: Option<u64>,
+    /// Print the run, one delivery to a line
+    #[arg(long)]
+    steps: bool,
+}
+
+pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> Result<Exit> {
+    let entry = catalogue.find(&args.setup.protocol)?;
+    let setup = args.setup.load(&entry.about, args.links)?;
+    let (seed, delays) = (args.setup.network.seed, args.delays);
+    let schedule =
+        Schedule { seed, delays, initiators: args.initiators.clone(), budget: args.max_messages };
+    let mut steps = Vec::new();
+    let mut print = |line: String| if out.json { steps.push(line) } else { out.line(line) };
+    let outcome = (entry.run)(&setup, &schedule, args.steps.then_some(&mut print))
+        .map_err(|error| setup.advise(error, catalogue))?;
+    if args.steps && !out.json {
+        out.line("");
+    }
+    out.result(
+        || {
+            let mut json = outcome.json(&setup);
+            json["seed"] = seed.into();
+            if args.steps {
+                json["steps"] = steps.into();
+            }
+            json
+        },
+        || outcome.text(&setup, &format!("{} delays, seed {seed}", delays.keyword())),
+    );
+    Ok(outcome.exit())
+}
+
+pub(crate) type Simulate = fn(&Setup, &Schedule, Option<&mut dyn FnMut(String)>) -> Result<Outcome>;
+
+pub(crate) fn simulate<P: Protocol<Id = Key>>(
+    setup: &Setup,
+    schedule: &Schedule,
+    print: Option<&mut dyn FnMut(String)>,
+) -> Result<Outcome> {
+    let mut simulator = Simulator::new(setup.election::<P>()?)?;
+    let report = if let Some(print) = print {
+        let mut recording = Recording::default();
+        let report = simulator.record(schedule, &mut recording)?;
+        Replay::new(simulator.election()).play(&recording, |event| {
+            print(format!(
+                "{:>6}  {}",
+                event.time,
+                setup.elect.show(event.display(|node| setup.name(node)))
+            ));
+        })?;
+        report
+    } else {
+        simulator.run(schedule)?
+    };
+    Ok(Outcome::new(setup, simulator.election(), report, &|node| simulator.node(node)))
+}

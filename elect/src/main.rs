@@ -1,0 +1,5 @@
+//! The `elect` command.
+
+fn main() -> std::process::ExitCode {
+    elect::Catalogue::built_in().main()
+}

@@ -1,0 +1,183 @@
+//! One run's result, for people and for scripts.
+
+use std::fmt;
+
+use election_core::driver::Node;
+use election_core::{
+    Description, Election, End, Keyword, Limit, Network, Protocol, Settings, Unmet, Verdict,
+};
+use election_simulator::Report;
+use serde_json::{Value, json};
+
+use crate::Key;
+use crate::cli::Exit;
+use crate::setup::Setup;
+use crate::text::{Sheet, counted, grouped};
+
+/// How many of a failure's nodes are shown with their state.
+const SHOWN: usize = 10;
+
+/// A run's report, with what is wanted of its end state.
+pub(crate) struct Outcome {
+    about: Description,
+    pub(crate) report: Report<Key>,
+    pub(crate) settings: Settings,
+    unmet: Option<Unmet>,
+    /// Each follower's link to its parent, if the protocol built a spanning tree.
+    pub(crate) tree: Option<Vec<End>>,
+    /// The first few nodes that a failure names, and their states.
+    suspects: Vec<(usize, String)>,
+}
+
+impl Outcome {
+    pub(crate) fn new<'n, P: Protocol<Id = Key> + 'n>(
+        setup: &Setup,
+        election: &Election<'_, P>,
+        report: Report<Key>,
+        state: &dyn Fn(usize) -> &'n Node<P>,
+    ) -> Self {
+        let parent = |node| state(node).entity().parent().map(|port| End { node, port });
+        let has_tree = P::DESCRIPTION.builds_tree && report.leader.is_some();
+        let tree = has_tree.then(|| (0..setup.keys.len()).filter_map(parent).collect());
+        let describe = |node: &Node<P>| {
+            setup.elect.show(fmt::from_fn(|f| {
+                if node.is_awake() { node.entity().fmt(f) } else { f.write_str("asleep") }
+            }))
+        };
+        let blamed =
+            if let Verdict::Failed(failure) = &report.verdict { failure.nodes() } else { &[] };
+        let suspects =
+            blamed.iter().take(SHOWN).map(|&node| (node, describe(state(node)))).collect();
+        Self {
+            about: P::DESCRIPTION,
+            settings: election.settings(),
+            unmet: election.unmet().cloned(),
+            tree,
+            suspects,
+            report,
+        }
+    }
+
+    pub(crate) fn exit(&self) -> Exit {
+        match self.report.verdict {
+            Verdict::Elected(_) | Verdict::Impossible => Exit::Success,
+            Verdict::Failed(_) => Exit::Failed,
+            Verdict::Incomplete(_) => Exit::Incomplete,
+        }
+    }
+
+    /// The tree's weight. Links without weights count as 1 each.
+    fn tree_weight(&self, setup: &Setup) -> Option<f64> {
+        let weight = |&end| setup.topology.weight(end).map_or(1.0, f64::from);
+        let sum = self.tree.as_ref()?.iter().map(weight).fold(0.0, |sum, weight| sum + weight);
+        // Twelve digits leave out the noise of adding decimal fractions in binary.
+        format!("{sum:.11e}").parse().ok()
+    }
+
+    pub(crate) fn json(&self, setup: &Setup) -> Value {
+        let Report { verdict, messages, bound, time, initiators, .. } = &self.report;
+        let node =
+            |node| json!({"node": node, "name": setup.topology.name(node), "id": setup.id(node)});
+        let mut json = json!({
+            "verdict": match verdict {
+                Verdict::Elected(_) => "elected",
+                Verdict::Impossible => "impossible",
+                Verdict::Failed(_) => "failed",
+                Verdict::Incomplete(_) => "incomplete",
+            },
+            "protocol": self.about.name,
+            "network": setup.source,
+            "nodes": setup.topology.nodes(),
+            "links": setup.topology.links(),
+            "leader": verdict.leader().map(node),
+            "messages": {
+                "total": messages.total(),
+                "election": messages.election(),
+                "notification": messages.notification(),
+                "by_kind": Value::from_iter(messages.by_kind()),
+            },
+            "bound": bound,
+            "bits": messages.bits(id_bits(setup)),
+            "time": time,
+            "initiators": initiators,
+            "candidates": self.settings.candidates.keyword(),
+            "parameters": self.settings.parameters,
+        });
+        if let Some(weight) = self.tree_weight(setup) {
+            json["spanning_tree"] = json!({"weight": weight, "links": setup.topology.nodes() - 1});
+        }
+        if !verdict.is_success() {
+            json["reason"] = verdict.to_string().into();
+        }
+        if let Verdict::Failed(failure) = verdict {
+            json["blamed"] = failure.nodes().iter().copied().map(node).collect();
+        }
+        json
+    }
+
+    /// The rows that say how the run ended.
+    pub(crate) fn verdict_rows(&self, setup: &Setup, sheet: &mut Sheet) {
+        let who = |node| format!("{}, id {}", setup.name(node), setup.id(node));
+        match &self.report.verdict {
+            Verdict::Elected(node) => sheet.row("Leader", who(*node)),
+            verdict @ Verdict::Impossible => sheet.row("Impossible", verdict),
+            Verdict::Failed(failure) => sheet.row("FAILED", failure),
+            Verdict::Incomplete(limit @ Limit::Messages(_)) => {
+                sheet.row("INCOMPLETE", format!("{limit}; --max-messages sets it"))
+            }
+            Verdict::Incomplete(limit) => sheet.row("INCOMPLETE", limit),
+        }
+        for (node, state) in &self.suspects {
+            sheet.row("", format!("{}: {state}", who(*node)));
+        }
+        if let Some(unmet) = &self.unmet {
+            sheet.row("Forced", format!("{} {unmet}", self.about.name));
+        }
+    }
+
+    /// The whole result. `schedule` says where the run's timing came from.
+    pub(crate) fn text(&self, setup: &Setup, schedule: &str) -> String {
+        let Report { messages, bound, time, initiators, .. } = &self.report;
+        let mut sheet = Sheet::new(setup.heading(&self.about));
+        self.verdict_rows(setup, &mut sheet);
+        let kinds: Vec<_> =
+            messages.by_kind().map(|(kind, count)| format!("{} {kind}", grouped(count))).collect();
+        sheet.row("Messages", format!("{} = {}", grouped(messages.total()), kinds.join(" + ")));
+        let formula = self.about.bound.formula;
+        match bound {
+            Some(bound) => sheet.row("Bound", format!("{} = {formula}", grouped(bound))),
+            None if self.unmet.is_some() => sheet.row("Bound", "none outside the restrictions"),
+            None => sheet.row("Bound", format!("none; {formula}")),
+        }
+        let width = id_bits(setup);
+        sheet.row(
+            "Bits",
+            format!("{}, with ids of {}", grouped(messages.bits(width)), counted(width, "bit")),
+        );
+        let (links, initiators) = (self.settings.links.keyword(), counted(initiators, "initiator"));
+        sheet.row(
+            "Time",
+            format!("{} ({initiators}, {links} links, {schedule})", counted(time, "tick")),
+        );
+        if let Some((tree, weight)) = self.tree.as_ref().zip(self.tree_weight(setup)) {
+            let weight = if setup.topology.is_weighted() {
+                format!(", weight {weight}")
+            } else {
+                String::new()
+            };
+            sheet.row(
+                "Tree",
+                format!("{}{weight}, rooted in the leader", counted(tree.len(), "link")),
+            );
+        }
+        for (name, value) in &self.settings.parameters {
+            sheet.row("Parameter", format!("{name}={value}"));
+        }
+        sheet.finish()
+    }
+}
+
+/// Enough bits for the largest id.
+fn id_bits(setup: &Setup) -> u64 {
+    (0..setup.keys.len()).fold(1, |any, node| any | setup.id(node)).ilog2() as u64 + 1
+}

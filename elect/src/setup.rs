@@ -1,0 +1,125 @@
+//! The options that set an election up, whatever is then done with it.
+
+use anyhow::{Context, Result, anyhow};
+use election_core::{
+    Candidates, Description, Election, Links, Network, Protocol, Refusal, Settings, Unmet,
+};
+use election_topologies::{Ids, Topology, memory};
+
+use crate::cli::keyword;
+use crate::key::{Elect, Key};
+use crate::text::{counted, printable};
+use crate::{Catalogue, network};
+
+#[derive(clap::Args)]
+#[group(id = "setup")]
+pub(crate) struct Args {
+    /// A name from `elect list`
+    pub(crate) protocol: String,
+    #[command(flatten)]
+    pub(crate) network: network::Args,
+    /// random (a shuffle of 1..n), ascending, descending, worst, a list in node order such as
+    /// 3,1,2, or @FILE [default: random; for a file, its node names if they are distinct whole
+    /// numbers, else ascending]
+    #[arg(long, allow_hyphen_values = true)]
+    pub(crate) ids: Option<String>,
+    /// Who stands: every node, or only those that wake by themselves
+    #[arg(long, default_value = "all", value_parser = keyword::<Candidates>(), ignore_case = true)]
+    candidates: Candidates,
+    /// Which end of the order of ids wins
+    #[arg(long, default_value = "min", ignore_case = true)]
+    elect: Elect,
+    /// One of the protocol's own settings, such as k=3
+    #[arg(long = "param", value_name = "NAME=VALUE", value_parser = parameter)]
+    parameters: Vec<(String, u64)>,
+    /// Go ahead although a restriction is not met, to see what breaks
+    #[arg(long)]
+    force: bool,
+}
+
+fn parameter(text: &str) -> Result<(String, u64)> {
+    let (name, value) = text.split_once('=').context("write it as NAME=VALUE, such as k=3")?;
+    Ok((name.trim().to_owned(), value.trim().parse().context("the value must be a whole number")?))
+}
+
+/// A network with ids and settings, ready for any protocol.
+pub(crate) struct Setup {
+    /// What the user called the network.
+    pub(crate) source: String,
+    pub(crate) topology: Topology,
+    pub(crate) keys: Vec<Key>,
+    pub(crate) elect: Elect,
+    pub(crate) settings: Settings,
+}
+
+impl Args {
+    pub(crate) fn load(&self, about: &Description, links: Links) -> Result<Setup> {
+        let parameters = self.parameters.iter().cloned().collect();
+        let settings =
+            Settings { links, candidates: self.candidates, parameters, force: self.force };
+        Setup::new(&self.network, self.ids.as_deref(), about.worst_ids, self.elect, settings)
+    }
+}
+
+impl Setup {
+    pub(crate) fn new(
+        network: &network::Args,
+        ids: Option<&str>,
+        worst: Option<fn(usize) -> Vec<u64>>,
+        elect: Elect,
+        settings: Settings,
+    ) -> Result<Self> {
+        let topology = network.load()?;
+        let assignment = ids.map_or_else(|| Ok(topology.default_ids()), network::ids)?;
+        let ids = assignment.assign(topology.nodes(), network.seed, worst)?;
+        // Checking the ids takes two more copies of them.
+        memory::ensure(2 * size_of_val(&ids[..]) as u64)?;
+        // What is worst for electing the maximum is the mirror image.
+        let (mirrored, top) = (assignment == Ids::Worst && elect == Elect::Max, ids.len() as u64);
+        let keys =
+            ids.into_iter().map(|id| elect.key(if mirrored { top + 1 - id } else { id })).collect();
+        Ok(Self { source: network.source.clone(), topology, keys, elect, settings })
+    }
+
+    pub(crate) fn election<P: Protocol<Id = Key>>(&self) -> Result<Election<'_, P>, Refusal> {
+        Election::with_settings(&self.topology, self.keys.clone(), self.settings.clone())
+    }
+
+    pub(crate) fn id(&self, node: usize) -> u64 {
+        self.elect.id(self.keys[node])
+    }
+
+    /// "node 3", or "node 3 (Denver)" if it has a name of its own.
+    pub(crate) fn name(&self, node: usize) -> String {
+        match printable(&self.topology.name(node)) {
+            name if name == node.to_string() => format!("node {node}"),
+            name => format!("node {node} ({name})"),
+        }
+    }
+
+    pub(crate) fn heading(&self, about: &Description) -> String {
+        let (nodes, links) =
+            (counted(self.topology.nodes(), "node"), counted(self.topology.links(), "link"));
+        format!("{} on {}: {nodes}, {links}", about.name, printable(&self.source))
+    }
+
+    /// Adds the way out to an error that is an unmet restriction.
+    pub(crate) fn advise(&self, error: anyhow::Error, catalogue: &Catalogue) -> anyhow::Error {
+        let Some(Refusal::Restriction { unmet, .. }) = error.downcast_ref() else { return error };
+        let advice = match unmet {
+            Unmet::Disconnected { .. } => {
+                "use --largest-component to keep the largest part".to_owned()
+            }
+            Unmet::Fifo => "use --links fifo".to_owned(),
+            Unmet::RepeatedId(node, _) => format!("replace one id {} in --ids", self.id(*node)),
+            Unmet::Orientation(class) => {
+                format!("use a network such as {} with --ports oriented", class.example())
+            }
+            _ => match catalogue.fitting(self).join(", ") {
+                names if names.is_empty() => "choose another network".to_owned(),
+                names => format!("choose a protocol that fits ({names})"),
+            },
+        };
+        anyhow!("{error}\nhelp: {advice}, or add --force to see what breaks")
+    }
+}

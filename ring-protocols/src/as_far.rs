@@ -1,0 +1,102 @@
+//! **AsFar**: each id travels round the ring as far as it can.
+//!
+//! A node passes an id on only if it is the smallest that the node has seen. So one id alone gets
+//! all the way home, and its owner is the leader.
+//!
+//! - **Restrictions.** Any ring, directed or not, oriented or not. Distinct ids. Links may reorder.
+//! - **Winner.** The smallest id; in the minimum-initiator form, the smallest initiator.
+//! - **Cost.** With k candidates, at most nk - k(k-1)/2 messages, reached when they are adjacent
+//!   and ascending, and n more to announce the leader. On an oriented FIFO ring each id pays the
+//!   distance to the next smaller one, which is n H(k) on average.
+//! - **Origin.** Chang and Roberts; section 3.2 and Figure 8 of Santoro's chapter.
+//! - **Departures.** The figure's test for the leader has lost its operator: it is equality. In
+//!   the minimum-initiator form, a node that does not stand has seen no id, not even its own.
+//!
+//! ```
+//! use election_ring_protocols::{AsFar, simulator::simulate, topologies::Topology};
+//!
+//! let ring: Topology = "directed-ring:4".parse()?;
+//! let report = simulate::<AsFar<_>>(&ring, [1, 2, 3, 4])?;
+//! assert_eq!(report.leader, Some(1));
+//! assert_eq!(report.messages.election(), 4 + 3 + 2 + 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use election_core::{
+    Bound, Candidates, Class, Context, Description, Id, Kind, Message, Port, Size, Winner,
+};
+
+use crate::ring::{Contest, OnRing, Outcome, described};
+
+/// A node that runs AsFar.
+pub type AsFar<I> = OnRing<I, Filter<I>>;
+
+/// A candidate's id, on its way round.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Election<I>(pub I);
+
+/// What a node has seen of the candidates.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Filter<I> {
+    /// None: it does not stand, and no id has come.
+    Open,
+    /// This is the smallest.
+    Below(I),
+}
+
+impl<I: Id> Contest<I> for Filter<I> {
+    type Ballot = Election<I>;
+
+    const DESCRIPTION: Description = Description {
+        aliases: &["chang-roberts", "lcr"],
+        summary: "Each id travels until it meets a smaller one",
+        origin: "Chang and Roberts",
+        forms: &[Candidates::All, Candidates::Initiators],
+        winner: Winner::Smallest,
+        bound: Bound::at_most("nk - k(k-1)/2 + n", |facts| {
+            let (n, k) = (facts.nodes, facts.candidates);
+            n * k - k * k.saturating_sub(1) / 2 + n
+        }),
+        worst_ids: Some(|n| (1..=n as u64).collect()),
+        ..described("as-far", Class::Ring)
+    };
+
+    #[inline]
+    fn stand(id: &I, cx: &mut impl Context<Election<I>>) -> Self {
+        cx.send(Port::RIGHT, Election(id.clone()));
+        Self::Below(id.clone())
+    }
+
+    fn abstain() -> Option<Self> {
+        Some(Self::Open)
+    }
+
+    #[inline(always)]
+    fn receive(
+        &mut self,
+        id: &I,
+        port: Port,
+        Election(rival): Election<I>,
+        cx: &mut impl Context<Election<I>>,
+    ) -> Outcome {
+        if matches!(self, Self::Below(smallest) if rival >= *smallest) {
+            return if rival == *id { Outcome::Won } else { Outcome::Open };
+        }
+        *self = Self::Below(rival.clone());
+        cx.send(port.opposite(), Election(rival));
+        Outcome::Open
+    }
+}
+
+impl<I: Id> Message for Election<I> {
+    const KINDS: &'static [&'static str] = &["election"];
+
+    fn kind(&self) -> Kind {
+        Kind::Election(0)
+    }
+
+    fn size(&self) -> Size {
+        Size::ID
+    }
+}

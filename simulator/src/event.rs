@@ -1,0 +1,90 @@
+//! One step of a replay, in the protocol's own words.
+
+use std::fmt::{self, Debug, Display};
+
+use election_core::driver::Offer;
+use election_core::{Port, Protocol, Role};
+
+/// What one step did. It prints as one line.
+pub struct Event<'a, P: Protocol> {
+    /// When, in ticks.
+    pub time: u64,
+    /// The node that took the step.
+    pub node: usize,
+    /// Whether the node woke in this step.
+    pub woke: bool,
+    /// The message that it was offered, unless it woke by itself.
+    pub delivery: Option<Delivery<P::Message>>,
+    /// The outcomes of its coin flips.
+    pub coins: &'a [u32],
+    /// What it sent, and to which nodes.
+    pub sent: Vec<(usize, P::Message)>,
+    /// The role that it took in this step.
+    pub decided: Option<Role<&'a P::Id>>,
+    /// Its state afterwards.
+    pub entity: &'a P,
+}
+
+/// A message that was offered to a node.
+pub struct Delivery<M> {
+    /// The node that sent it.
+    pub from: usize,
+    /// The port that it came in on.
+    pub port: Port,
+    /// How many older messages were waiting at that port.
+    pub place: usize,
+    /// The message.
+    pub message: M,
+    /// What became of it. `None` if the node panicked.
+    pub fate: Option<Offer<()>>,
+}
+
+impl<P: Protocol> Event<'_, P> {
+    /// The line, with each node written by `name`. Formatting flags reach messages and ids.
+    pub fn display<N: Display>(&self, name: impl Fn(usize) -> N) -> impl Display {
+        fmt::from_fn(move |f| {
+            write!(f, "{}", name(self.node))?;
+            if self.woke {
+                f.write_str(if self.delivery.is_some() { " is woken and" } else { " wakes" })?;
+            }
+            if let Some(delivery) = &self.delivery {
+                f.write_str(match delivery.fate {
+                    Some(Offer::Handled) | None => " gets ",
+                    Some(Offer::Dropped) => " has halted and drops ",
+                    Some(Offer::Refused(())) => " puts aside ",
+                })?;
+                delivery.message.fmt(f)?;
+                write!(f, " from {}", name(delivery.from))?;
+            }
+            self.coins.iter().try_for_each(|coin| write!(f, "; draws {coin}"))?;
+            for copies in self.sent.chunk_by(|a, b| a.1 == b.1) {
+                let forwarded =
+                    self.delivery.as_ref().is_some_and(|got| got.message == copies[0].1);
+                if forwarded {
+                    f.write_str("; sends it")?;
+                } else {
+                    f.write_str("; sends ")?;
+                    copies[0].1.fmt(f)?;
+                }
+                for (place, (to, _)) in copies.iter().enumerate() {
+                    write!(f, "{} {}", if place == 0 { " to" } else { "," }, name(*to))?;
+                }
+            }
+            match self.decided {
+                Some(Role::Leader) => f.write_str("; becomes LEADER"),
+                Some(Role::Follower(leader)) => {
+                    f.write_str("; follows id ").and_then(|()| leader.fmt(f))
+                }
+                Some(Role::BlindFollower) => f.write_str("; becomes a follower"),
+                Some(Role::Impossible) => f.write_str("; finds election impossible"),
+                None => Ok(()),
+            }
+        })
+    }
+}
+
+impl<P: Protocol> Display for Event<'_, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.display(|node| format!("node {node}")).fmt(f)
+    }
+}

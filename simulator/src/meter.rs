@@ -1,0 +1,61 @@
+//! Keeps a run within its budget and the machine's memory.
+
+use election_core::Limit;
+use election_core::driver::Shelf;
+use election_topologies::memory;
+
+use crate::Step;
+use crate::post::{Letter, Post};
+
+/// How many deliveries go by between two checks.
+const RATION: u64 = 1 << 16;
+
+pub(crate) struct Meter {
+    /// How many deliveries have been paid for.
+    pub(crate) used: u64,
+    /// How many may be made before the next check.
+    granted: u64,
+    budget: u64,
+    /// How many bytes of messages and steps there is known to be room for.
+    room: u64,
+}
+
+impl Meter {
+    pub(crate) fn new(budget: u64) -> Self {
+        Self { used: 0, granted: budget.min(RATION), budget, room: 0 }
+    }
+
+    /// Pays for at least one delivery and at most `wanted`, and says for how many.
+    #[inline(always)]
+    pub(crate) fn take<M, A>(
+        &mut self,
+        wanted: u64,
+        post: &Post<'_, M, A>,
+        shelf: &Shelf<M>,
+    ) -> Result<u64, Limit> {
+        if self.used == self.granted {
+            self.check(post, shelf)?;
+        }
+        let taken = wanted.min(self.granted - self.used);
+        self.used += taken;
+        Ok(taken)
+    }
+
+    #[cold]
+    fn check<M, A>(&mut self, post: &Post<'_, M, A>, shelf: &Shelf<M>) -> Result<(), Limit> {
+        if self.used == self.budget {
+            return Err(Limit::Messages(self.budget));
+        }
+        let undelivered = post.costs.total() - self.used + shelf.peak() as u64;
+        let steps = post.recording.as_ref().map_or(0, |recording| recording.steps.len());
+        let bytes =
+            undelivered * size_of::<Letter<M>>() as u64 + (steps * size_of::<Step<M>>()) as u64;
+        if bytes > self.room {
+            // The vectors that hold them may double before the next check.
+            memory::ensure(2 * bytes).map_err(|_| Limit::Memory(bytes))?;
+            self.room = bytes + bytes / 4;
+        }
+        self.granted = self.budget.min(self.used + RATION);
+        Ok(())
+    }
+}

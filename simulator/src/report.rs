@@ -1,0 +1,55 @@
+//! What a run came to.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use election_core::driver::Starters;
+use election_core::{Election, Protocol, Verdict};
+
+use crate::Costs;
+
+/// What a run came to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Report<I> {
+    /// How it ended.
+    pub verdict: Verdict,
+    /// The id that was elected.
+    pub leader: Option<I>,
+    /// The messages sent.
+    pub messages: Costs,
+    /// The most that the protocol allows itself in such a run. `None` if it has no worst case, or
+    /// was forced to run outside its restrictions.
+    pub bound: Option<u64>,
+    /// When the last step was taken, in ticks.
+    pub time: u64,
+    /// How many nodes woke before any message reached them.
+    pub initiators: usize,
+}
+
+impl<I: Clone> Report<I> {
+    pub(crate) fn new<P: Protocol<Id = I>>(
+        election: &Election<'_, P>,
+        verdict: Verdict,
+        messages: Costs,
+        time: u64,
+        starters: Starters,
+    ) -> Self {
+        let leader = verdict.leader().map(|node| election.ids()[node].clone());
+        Self {
+            verdict,
+            leader,
+            messages,
+            bound: election.bound(starters.count),
+            time,
+            initiators: starters.count,
+        }
+    }
+}
+
+/// Runs a protocol's code, and turns a panic into its message.
+pub fn catch_panic<T>(code: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(code)).map_err(|payload| match payload.downcast::<String>() {
+        Ok(message) => *message,
+        Err(payload) => payload.downcast_ref::<&str>().copied().unwrap_or("no message").to_owned(),
+    })
+}

@@ -1,0 +1,160 @@
+//! The agenda for any delays: a timing wheel, with an ordered map behind it for the long ones.
+
+use std::collections::BTreeMap;
+use std::hint::select_unpredictable;
+
+use crate::agenda::{Agenda, Bucket};
+
+/// One more than the longest delay that the wheel itself takes.
+const SPAN: u64 = u128::BITS as u64;
+
+pub(crate) struct Wheel<T> {
+    now: u64,
+    /// Bit i is set if something is due at `now + i`.
+    occupied: u128,
+    /// What is due before `now + SPAN`, by time modulo `SPAN`.
+    near: Box<[Bucket<T>; SPAN as usize]>,
+    /// How many items of this tick have been taken.
+    cursor: usize,
+    far: BTreeMap<u64, Bucket<T>>,
+    /// The first time in `far`.
+    first_far: u64,
+}
+
+impl<T> Default for Wheel<T> {
+    fn default() -> Self {
+        let near = Box::new(std::array::from_fn(|_| Vec::new()));
+        Self { now: 0, occupied: 0, near, cursor: 0, far: BTreeMap::new(), first_far: u64::MAX }
+    }
+}
+
+impl<T> Wheel<T> {
+    #[inline(always)]
+    fn slot(&mut self, time: u64) -> &mut Bucket<T> {
+        &mut self.near[(time % SPAN) as usize]
+    }
+
+    #[cold]
+    fn far_bucket(&mut self, time: u64) -> &mut Bucket<T> {
+        self.first_far = self.first_far.min(time);
+        self.far.entry(time).or_default()
+    }
+
+    /// Moves what has come within the wheel's span onto it, ahead of anything added later.
+    #[cold]
+    fn draw_near(&mut self) {
+        while let Some(entry) =
+            self.far.first_entry().filter(|entry| *entry.key() < self.now + SPAN)
+        {
+            let (time, mut items) = entry.remove_entry();
+            self.bucket(time).append(&mut items);
+        }
+        self.first_far = self.far.keys().next().copied().unwrap_or(u64::MAX);
+    }
+}
+
+impl<T> Agenda<T> for Wheel<T> {
+    const LOCKSTEP: bool = false;
+
+    fn reset(&mut self) {
+        if self.occupied != 0 {
+            self.near.iter_mut().for_each(Vec::clear);
+        }
+        self.far.clear();
+        (self.now, self.occupied, self.cursor, self.first_far) = (0, 0, 0, u64::MAX);
+    }
+
+    fn now(&self) -> u64 {
+        self.now
+    }
+
+    #[inline(always)]
+    fn bucket(&mut self, time: u64) -> &mut Bucket<T> {
+        let wait = time - self.now;
+        if wait >= SPAN {
+            return self.far_bucket(time);
+        }
+        self.occupied |= 1 << wait;
+        self.slot(time)
+    }
+
+    #[inline(always)]
+    fn pop(&mut self, limit: u64) -> Option<T> {
+        let time = if self.occupied == 0 {
+            std::hint::cold_path();
+            self.first_far
+        } else {
+            self.now + u64::from(self.occupied.trailing_zeros())
+        };
+        if time >= limit {
+            return None;
+        }
+        self.skip_to(time);
+        let bucket = &mut self.near[(time % SPAN) as usize];
+        let item = bucket[self.cursor].take();
+        // With few items in flight, whether a tick has another is a coin toss: do not branch on it.
+        let last = self.cursor + 1 == bucket.len();
+        bucket.truncate(select_unpredictable(last, 0, bucket.len()));
+        self.cursor = select_unpredictable(last, 0, self.cursor + 1);
+        self.occupied ^= u128::from(last);
+        item
+    }
+
+    #[inline(always)]
+    fn peek(&self, ahead: usize) -> Option<&T> {
+        self.near[(self.now % SPAN) as usize].get(self.cursor + ahead)?.as_ref()
+    }
+
+    #[inline(always)]
+    fn skip_to(&mut self, time: u64) {
+        // A jump of `SPAN` or more starts from an empty wheel.
+        self.occupied >>= (time - self.now) % SPAN;
+        self.now = time;
+        if self.first_far < time + SPAN {
+            self.draw_near();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{cmp::Reverse, collections::BinaryHeap};
+
+    use election_topologies::seed::{self, Stream};
+    use rand::RngExt;
+
+    use super::*;
+    use crate::agenda::Lockstep;
+
+    /// Adds items at random, stops at random times, and compares the order with a heap's.
+    fn agrees_with_a_heap(mut agenda: impl Agenda<u32>, longest: u64) {
+        for seed in 0..50 {
+            agenda.reset();
+            let (mut rng, mut heap, mut items) =
+                (seed::rng(seed, Stream::Schedule), BinaryHeap::new(), 0..);
+            for _ in 0..500 {
+                for item in items.by_ref().take(rng.random_range(0..3)) {
+                    let time = agenda.now() + rng.random_range(1..=longest);
+                    agenda.bucket(time).push(Some(item));
+                    heap.push(Reverse((time, item)));
+                }
+                let limit = agenda.now() + rng.random_range(1..=2 * longest);
+                if let Some(item) = agenda.pop(limit) {
+                    assert!(agenda.now() < limit);
+                    assert_eq!(heap.pop(), Some(Reverse((agenda.now(), item))));
+                } else {
+                    assert!(heap.peek().is_none_or(|Reverse((time, _))| *time >= limit));
+                    agenda.skip_to(limit);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn agendas_deliver_in_the_order_of_a_heap() {
+        agrees_with_a_heap(Lockstep::default(), 1);
+        for longest in [1, 3, 127, 128, 129, 400, 1 << 20] {
+            agrees_with_a_heap(Wheel::default(), longest);
+        }
+    }
+}

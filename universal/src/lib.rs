@@ -1,0 +1,17 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+pub mod yo_yo;
+
+pub use election_core::{self, Entity, Outbox, Port, Process, Protocol, Registry, Role};
+pub use yo_yo::YoYo;
+#[cfg(feature = "simulate")]
+pub use {election_simulator as simulator, election_topologies as topologies};
+
+/// Adds every protocol of this family to `registry`.
+pub fn register<R: Registry>(registry: &mut R) {
+    registry.add::<YoYo<R::Id>>();
+}

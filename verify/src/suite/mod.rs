@@ -1,0 +1,122 @@
+//! The property suite: many random, hostile runs.
+
+mod case;
+mod strategy;
+
+use election_core::{Description, Protocol, Registry, Verdict};
+use election_simulator::{Error, Recording, Replay, Simulator};
+use proptest::test_runner::{Config, RngSeed, TestCaseError, TestError, TestRunner};
+
+pub use case::Case;
+
+/// Runs a protocol on random networks of its class, with random ids, ports, initiators, late
+/// wake-ups and delays, and holds each run to all that its description promises.
+///
+/// As a [`Registry`], it tests each protocol that is added and panics if one fails.
+#[derive(Clone, Copy, Debug)]
+pub struct Suite {
+    /// How many runs. The default is 256, or the environment's `PROPTEST_CASES`.
+    pub cases: u32,
+    /// Roughly the largest network. The default is 40.
+    pub max_nodes: usize,
+    /// It fixes the cases.
+    pub seed: u64,
+}
+
+impl Default for Suite {
+    fn default() -> Self {
+        Self { cases: Config::default().cases, max_nodes: 40, seed: 0 }
+    }
+}
+
+/// Why a protocol did not pass the [`Suite`].
+#[derive(Debug, thiserror::Error)]
+pub enum SuiteError {
+    /// A run failed, or did not end.
+    #[error("{} fails: {reason}\nreplay it with: {case}", case.protocol)]
+    Failed {
+        /// The smallest failing case that was found.
+        case: Box<Case>,
+        /// What went wrong.
+        reason: String,
+    },
+    /// Nearly every case was outside the protocol's restrictions.
+    #[error("too few random cases meet the protocol's restrictions: {0}")]
+    TooFewCases(String),
+}
+
+impl Suite {
+    /// Tests `P`, and shrinks a failure.
+    pub fn run<P: Protocol<Id: From<u32>>>(&self) -> Result<(), SuiteError> {
+        self.search(&P::DESCRIPTION, test::<P>).map_err(|error| {
+            let SuiteError::Failed { case, .. } = &error else { return error };
+            // A smaller network has other schedules, so shrinking one case seldom gets there.
+            let smaller = (1..case.ids.len()).map(|max_nodes| Self { max_nodes, ..*self });
+            let mut errors =
+                smaller.filter_map(|suite| suite.search(&P::DESCRIPTION, test::<P>).err());
+            errors.find(|error| matches!(error, SuiteError::Failed { .. })).unwrap_or(error)
+        })
+    }
+
+    fn search(
+        &self,
+        about: &Description,
+        test: fn(&Case) -> Result<(), TestCaseError>,
+    ) -> Result<(), SuiteError> {
+        let config = Config {
+            cases: self.cases,
+            rng_seed: RngSeed::Fixed(self.seed),
+            failure_persistence: None,
+            max_global_rejects: self.cases.saturating_mul(100),
+            max_flat_map_regens: 100,
+            max_shrink_iters: 10_000,
+            ..Config::default()
+        };
+        let cases = strategy::cases(about, self.max_nodes);
+        TestRunner::new(config).run(&cases, |case| test(&case)).map_err(|error| match error {
+            TestError::Fail(reason, case) => {
+                SuiteError::Failed { case: Box::new(case), reason: reason.to_string() }
+            }
+            TestError::Abort(reason) => SuiteError::TooFewCases(reason.to_string()),
+        })
+    }
+}
+
+impl Registry for Suite {
+    type Id = u64;
+
+    fn add<P: Protocol<Id = u64>>(&mut self) {
+        self.run::<P>().unwrap_or_else(|error| panic!("{error}"));
+    }
+}
+
+/// The default [`Suite`] as one line of a `#[test]`.
+///
+/// # Panics
+/// If `P` fails, with the smallest failing case.
+#[track_caller]
+pub fn assert_passes_suite<P: Protocol<Id: From<u32>>>() {
+    if let Err(error) = Suite::default().run::<P>() {
+        panic!("{error}");
+    }
+}
+
+fn test<P: Protocol<Id: From<u32>>>(case: &Case) -> Result<(), TestCaseError> {
+    let network = case.topology().map_err(|error| TestCaseError::reject(error.to_string()))?;
+    let unfit = |error: Error| TestCaseError::reject(error.to_string());
+    let election = case.election::<P>(&network).map_err(|refusal| unfit(refusal.into()))?;
+    let (mut simulator, mut recording) =
+        (Simulator::new(election).map_err(unfit)?, Recording::default());
+    let report = simulator.record(&case.schedule, &mut recording).map_err(unfit)?;
+    if let verdict @ (Verdict::Failed(_) | Verdict::Incomplete(_)) = report.verdict {
+        return Err(TestCaseError::fail(verdict.to_string()));
+    }
+    // The same steps must lead to the same end, or traces and the checker would mislead.
+    let mut replay = Replay::new(simulator.election());
+    if replay.play(&recording, |_| ()).is_err() || replay.report() != report {
+        return Err(TestCaseError::fail(
+            "a replay of the run ends differently: handlers must depend only on their input",
+        ));
+    }
+    Ok(())
+}

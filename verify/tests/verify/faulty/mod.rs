@@ -1,0 +1,7 @@
+//! Broken protocols, which the suite and the checker must reject.
+
+mod planted;
+mod printed;
+
+pub use planted::{Planted, fault};
+pub use printed::{AllTheWay, UniStages};

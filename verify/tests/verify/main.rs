@@ -1,0 +1,4 @@
+//! The suite and the checker, tried on protocols whose faults are known.
+
+mod faulty;
+mod suite;
