@@ -4,6 +4,7 @@
 mod catalogue;
 mod cli;
 mod commands;
+mod export;
 mod key;
 mod network;
 mod outcome;

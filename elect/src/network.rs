@@ -1,21 +1,33 @@
 //! From the NETWORK argument to a topology.
 
+use std::{io, path::Path};
+
 use anyhow::Result;
 use election_core::Network;
-use election_topologies::{Ids, Loaded, ReadOptions, Spec, Topology, read, read_ids};
+use election_topologies::{
+    Format, Ids, Loaded, ReadOptions, Spec, Topology, read, read_from, read_ids,
+};
 
+use crate::cli::keyword;
 use crate::text::{counted, printable};
+
+/// The shapes whose one size is the number of nodes.
+const SIZED_BY_NODES: [&str; 7] =
+    ["ring", "directed-ring", "path", "star", "tree", "complete", "double-cube"];
 
 #[derive(clap::Args)]
 #[group(id = "network")]
 pub(crate) struct Args {
-    /// A file, or a shape: ring:N, directed-ring:N, path:N, star:N, tree:N, mesh:AxB, torus:AxB,
-    /// hypercube:K, complete:N, chordal:N:1,3, double-cube:N, random:N:M
+    /// A file, - for standard input, or a shape: ring:N, directed-ring:N, path:N, star:N, tree:N,
+    /// mesh:AxB, torus:AxB, hypercube:K, complete:N, chordal:N:1,3, double-cube:N, random:N:M
     #[arg(value_name = "NETWORK")]
     pub(crate) source: String,
     /// Whether ports say which way they lead, or are numbered at random
     #[arg(long, default_value = "oriented", ignore_case = true)]
     pub(crate) ports: Ports,
+    /// A file's format [default: by its extension, or by how standard input starts]
+    #[arg(long, value_parser = keyword::<Format>(), ignore_case = true)]
+    format: Option<Format>,
     /// The attribute of a file's links that holds their weights [default: weight, or an edge list's
     /// third column]
     #[arg(long, value_name = "KEY")]
@@ -36,19 +48,43 @@ pub(crate) enum Ports {
 
 impl Args {
     pub(crate) fn load(&self) -> Result<Topology> {
-        let topology = if Spec::looks_generated(&self.source) {
-            Topology::generate(&self.source.parse()?, self.seed)?
-        } else {
-            self.read()?
-        };
-        Ok(if self.ports == Ports::Shuffled { topology.shuffle_ports(self.seed) } else { topology })
+        if self.is_shape() { self.generate(&self.source) } else { Ok(self.wire(self.read()?)) }
+    }
+
+    /// The network for so many ids. A shape named without a size takes that; any other is loaded once.
+    pub(crate) fn sized_by_ids(&self) -> Result<impl Fn(usize) -> Result<Topology>> {
+        let has_no_size = self.is_shape() && SIZED_BY_NODES.contains(&&*self.source.to_lowercase());
+        let fixed = if has_no_size { None } else { Some(self.load()?) };
+        Ok(move |nodes| match &fixed {
+            Some(topology) => Ok(topology.clone()),
+            None => self.generate(&format!("{}:{nodes}", self.source)),
+        })
+    }
+
+    /// A file may have a name such as `ring` or `run:2.gml`, but never hides a well-formed shape.
+    fn is_shape(&self) -> bool {
+        let source = &self.source;
+        Spec::looks_generated(source)
+            && (source.parse::<Spec>().is_ok() || !Path::new(source).is_file())
+    }
+
+    fn generate(&self, spec: &str) -> Result<Topology> {
+        Ok(self.wire(Topology::generate(&spec.parse()?, self.seed)?))
+    }
+
+    fn wire(&self, topology: Topology) -> Topology {
+        if self.ports == Ports::Shuffled { topology.shuffle_ports(self.seed) } else { topology }
     }
 
     fn read(&self) -> Result<Topology> {
-        let options = ReadOptions { format: None, weight: self.weight.clone() };
-        let Loaded { topology, repairs } = read(self.source.as_ref(), &options)?;
+        let options = ReadOptions { format: self.format, weight: self.weight.clone() };
+        let (name, loaded) = match &*self.source {
+            "-" => ("standard input", read_from(io::stdin(), &options)),
+            path => (path, read(path.as_ref(), &options)),
+        };
+        let Loaded { topology, repairs } = loaded.map_err(|error| error.in_file(name))?;
         if !repairs.is_empty() {
-            eprintln!("note: {}: {repairs}", printable(&self.source));
+            eprintln!("note: {}: {repairs}", printable(name));
         }
         if !self.largest_component {
             return Ok(topology);

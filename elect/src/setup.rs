@@ -54,10 +54,20 @@ pub(crate) struct Setup {
 
 impl Args {
     pub(crate) fn load(&self, about: &Description, links: Links) -> Result<Setup> {
-        let parameters = self.parameters.iter().cloned().collect();
-        let settings =
-            Settings { links, candidates: self.candidates, parameters, force: self.force };
+        let settings = self.settings(links);
         Setup::new(&self.network, self.ids.as_deref(), about.worst_ids, self.elect, settings)
+    }
+
+    /// These options on a network and ids that are already to hand.
+    pub(crate) fn with(&self, topology: Topology, ids: &[u64], links: Links) -> Setup {
+        let (source, elect) = (self.network.source.clone(), self.elect);
+        let keys = ids.iter().map(|&id| elect.key(id)).collect();
+        Setup { source, topology, keys, elect, settings: self.settings(links) }
+    }
+
+    fn settings(&self, links: Links) -> Settings {
+        let parameters = self.parameters.iter().cloned().collect();
+        Settings { links, candidates: self.candidates, parameters, force: self.force }
     }
 }
 

@@ -8,7 +8,7 @@ use crate::cli::{Exit, Output};
 use crate::key::Elect;
 use crate::setup::Setup;
 use crate::text::{Sheet, counted, grouped, printable};
-use crate::{Catalogue, network};
+use crate::{Catalogue, export, network};
 
 #[derive(clap::Args)]
 #[group(id = "inspect")]
@@ -18,11 +18,14 @@ pub(crate) struct Args {
     /// The ids, as for `run`; some protocols fit only certain ones
     #[arg(long)]
     ids: Option<String>,
+    #[command(flatten)]
+    export: export::Args,
 }
 
 pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> Result<Exit> {
     let setup =
         Setup::new(&args.network, args.ids.as_deref(), None, Elect::Min, Settings::default())?;
+    args.export.save(&setup, None)?;
     let network = &setup.topology;
     let (nodes, links, shape, parts) =
         (network.nodes(), network.links(), network.shape(), component_sizes(network));

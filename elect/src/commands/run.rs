@@ -1,5 +1,7 @@
 //! `elect run`.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use election_core::{Keyword, Links, Protocol};
 use election_simulator::{Delays, Initiators, Recording, Replay, Schedule, Simulator};
@@ -7,7 +9,7 @@ use election_simulator::{Delays, Initiators, Recording, Replay, Schedule, Simula
 use crate::cli::{Exit, Output, keyword};
 use crate::outcome::Outcome;
 use crate::setup::{self, Setup};
-use crate::{Catalogue, Key};
+use crate::{Catalogue, Key, export};
 
 #[derive(clap::Args)]
 #[group(id = "run")]
@@ -30,18 +32,28 @@ pub(crate) struct Args {
     /// Print the run, one delivery to a line
     #[arg(long)]
     steps: bool,
+    /// Hold one election for each line of ids in FILE. A NETWORK with no size, such as `ring`, takes
+    /// each line's
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["ids", "steps", "out"])]
+    batch: Option<PathBuf>,
+    #[command(flatten)]
+    export: export::Args,
 }
 
 pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> Result<Exit> {
-    let entry = catalogue.find(&args.setup.protocol)?;
-    let setup = args.setup.load(&entry.about, args.links)?;
     let (seed, delays) = (args.setup.network.seed, args.delays);
     let schedule =
         Schedule { seed, delays, initiators: args.initiators.clone(), budget: args.max_messages };
+    if let Some(file) = &args.batch {
+        return super::batch::execute(catalogue, &args.setup, args.links, &schedule, file, out);
+    }
+    let entry = catalogue.find(&args.setup.protocol)?;
+    let setup = args.setup.load(&entry.about, args.links)?;
     let mut steps = Vec::new();
     let mut print = |line: String| if out.json { steps.push(line) } else { out.line(line) };
     let outcome = (entry.run)(&setup, &schedule, args.steps.then_some(&mut print))
         .map_err(|error| setup.advise(error, catalogue))?;
+    args.export.save(&setup, Some(&outcome))?;
     if args.steps && !out.json {
         out.line("");
     }

@@ -1,0 +1,63 @@
+//! `--out`: saving the network, with an election's result marked on it.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use election_core::Network;
+use election_topologies::write::{self, Marks};
+use election_topologies::{Format, Limit, Topology};
+
+use crate::outcome::Outcome;
+use crate::setup::Setup;
+
+#[derive(clap::Args)]
+#[group(id = "export")]
+pub(crate) struct Args {
+    /// Save the network as FILE.dot or FILE.json, with any leader and spanning tree marked
+    #[arg(long, value_name = "FILE", value_parser = destination)]
+    out: Option<PathBuf>,
+}
+
+fn destination(text: &str) -> Result<PathBuf> {
+    let format = Format::of_path(text.as_ref());
+    ensure!(matches!(format, Format::Dot | Format::Json), "end the name in .dot, .gv or .json");
+    Ok(text.into())
+}
+
+impl Args {
+    /// Writes the file, if one was asked for. It appears whole or not at all.
+    pub(crate) fn save(&self, setup: &Setup, outcome: Option<&Outcome>) -> Result<()> {
+        let Some(path) = &self.out else { return Ok(()) };
+        let network = &setup.topology;
+        let limit = Limit::Links;
+        ensure!(
+            network.links() <= limit.most(),
+            "--out writes at most {limit}; choose a smaller network"
+        );
+        let parents = outcome.and_then(|outcome| outcome.tree.as_ref()).into_iter().flatten();
+        let tree: Vec<_> = parents.map(|&end| (end.node, network.peer(end).node)).collect();
+        let ids =
+            outcome.map_or(Vec::new(), |_| (0..network.nodes()).map(|n| setup.id(n)).collect());
+        let leader = outcome.and_then(|outcome| outcome.report.verdict.leader());
+
+        let draft = path.with_added_extension(format!("{}.part", std::process::id()));
+        write_file(
+            &draft,
+            Format::of_path(path),
+            network,
+            &Marks { leader, tree: &tree, ids: &ids },
+        )
+        .and_then(|()| fs::rename(&draft, path))
+        .inspect_err(|_| _ = fs::remove_file(&draft))
+        .with_context(|| format!("cannot write {}", path.display()))
+    }
+}
+
+fn write_file(path: &Path, format: Format, network: &Topology, marks: &Marks) -> io::Result<()> {
+    let mut file = BufWriter::new(File::create(path)?);
+    let write = if format == Format::Dot { write::dot } else { write::json };
+    write(&mut file, network, marks)?;
+    file.flush()
+}
