@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use election_universal::election_core::{Election, End, Keyword, Links, Network, Settings};
-use election_universal::simulator::{Delays, Initiators, Schedule, Simulator};
-use election_universal::topologies::{Ids, Topology};
-use election_universal::{Entity, YoYo};
+use election_universal::{YoYo, election_core::Election, topologies::Topology};
+
+use crate::common::{hostile_runs, random_networks};
 
 /// Election messages, and each follower's parent, by id.
 type Result = (u64, BTreeMap<u64, u64>);
@@ -50,23 +49,13 @@ fn calculate(network: &Topology, ids: &[u64]) -> (Result, u32) {
 /// Runs on unordered links under each delay model, and gives the number of iterations.
 fn agrees(network: &Topology, ids: &[u64], seeds: u64) -> u32 {
     let (expected, iterations) = calculate(network, ids);
-    let settings = Settings { links: Links::Unordered, ..Settings::default() };
-    let mut simulator =
-        Simulator::new(Election::<YoYo<_>>::with_settings(network, ids, settings).unwrap())
-            .unwrap();
-    for (seed, &delays) in (0..seeds).zip(Delays::ALL.iter().cycle()) {
-        let report = simulator
-            .run(&Schedule { seed, delays, initiators: Initiators::Random, budget: None })
-            .unwrap();
-        assert_eq!(report.leader.as_ref(), ids.iter().min(), "{}", report.verdict);
-        let parent = |node| {
-            Some(network.peer(End { node, port: simulator.node(node).entity().parent()? }).node)
-        };
+    hostile_runs::<YoYo<_>>(network, ids, seeds, |report, nodes| {
+        assert_eq!(report.leader.as_ref(), ids.iter().min());
         let parents =
-            (0..ids.len()).filter_map(|node| Some((ids[node], ids[parent(node)?]))).collect();
-        assert_eq!((report.messages.election(), parents), expected);
+            ids.iter().zip(nodes).filter_map(|(&id, (_, parent))| Some((id, ids[parent?])));
+        assert_eq!((report.messages.election(), parents.collect()), expected);
         assert_eq!(report.messages.notification(), ids.len() as u64 - 1);
-    }
+    });
     iterations
 }
 
@@ -79,14 +68,8 @@ fn agrees_on(links: &[(usize, usize)], seeds: u64) -> u32 {
 
 #[test]
 fn count_and_tree_are_fixed_by_ids_and_graph() {
-    for seed in 0..120 {
-        let spec = format!(
-            "random:{}:{}",
-            1 + seed % 30,
-            ["1n", "2n", "nlogn", "max"][seed as usize / 30]
-        );
-        let network = Topology::generate(&spec.parse().unwrap(), seed).unwrap().shuffle_ports(seed);
-        agrees(&network, &Ids::Random.assign(network.nodes(), seed, None).unwrap(), 5);
+    for (_, network, ids) in random_networks() {
+        agrees(&network, &ids, 5);
     }
 }
 

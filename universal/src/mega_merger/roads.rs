@@ -1,0 +1,91 @@
+//! A node's links in order of length, and which of them may still lead out of its city.
+
+use alloc::{boxed::Box, vec::Vec};
+use core::fmt;
+
+use election_core::{Id, Port, Size, Weight};
+
+/// What links are compared by. No two links between different pairs of nodes have the same.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Length<I> {
+    /// The link's weight, if links have weights.
+    pub weight: Option<Weight>,
+    /// The smaller and the larger id at its ends, unless weights are known to be distinct.
+    pub ends: Option<(I, I)>,
+}
+
+impl<I> Length<I> {
+    pub(super) fn size(&self) -> Size {
+        let weight = self.weight.map_or(Size::NOTHING, |_| Size::bits(64));
+        weight + self.ends.as_ref().map_or(Size::NOTHING, |_| Size::ID + Size::ID)
+    }
+}
+
+/// Prints as `2.5` for a weight, `(1, 4)` for the ends, or `2.5 (1, 4)`.
+impl<I: fmt::Debug> fmt::Debug for Length<I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.weight.iter().try_for_each(|weight| weight.fmt(f))?;
+        if self.weight.is_some() && self.ends.is_some() {
+            f.write_str(" ")?;
+        }
+        self.ends.iter().try_for_each(|ends| ends.fmt(f))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Roads<I> {
+    by_port: Box<[Road<I>]>,
+    /// Ports from the longest link down to the shortest that is open.
+    queue: Vec<Port>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Road<I> {
+    length: Length<I>,
+    /// Whether it may lead outside: it is not known as a tree link or an internal one.
+    open: bool,
+}
+
+impl<I: Id> Roads<I> {
+    pub fn new(weights: impl Iterator<Item = Option<Weight>>) -> Self {
+        let road = |weight| Road { length: Length { weight, ends: None }, open: true };
+        Self { by_port: weights.map(road).collect(), queue: Vec::new() }
+    }
+
+    pub fn degree(&self) -> usize {
+        self.by_port.len()
+    }
+
+    pub fn length(&self, port: Port) -> &Length<I> {
+        &self.by_port[port.index()].length
+    }
+
+    pub fn set_ends(&mut self, port: Port, own: I, neighbour: I) {
+        let road = &mut self.by_port[port.index()];
+        road.open = own != neighbour; // the loop of a ring of one leads nowhere
+        road.length.ends = Some(if own < neighbour { (own, neighbour) } else { (neighbour, own) });
+    }
+
+    /// Puts the links in order, once their lengths are known.
+    pub fn sort(&mut self) {
+        let mut queue: Vec<_> = Port::all(self.degree()).collect();
+        queue.sort_unstable_by(|&a, &b| (self.length(b), b).cmp(&(self.length(a), a)));
+        self.queue = queue;
+        self.skip_closed();
+    }
+
+    pub fn shortest_open(&self) -> Option<Port> {
+        self.queue.last().copied()
+    }
+
+    /// Notes that `port` leads to the node's own city, which it then does for good.
+    pub fn close(&mut self, port: Port) {
+        self.by_port[port.index()].open = false;
+        self.skip_closed();
+    }
+
+    fn skip_closed(&mut self) {
+        while self.queue.pop_if(|port| !self.by_port[port.index()].open).is_some() {}
+    }
+}
