@@ -22,11 +22,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use election_core::{
-    Bound, Candidates, Class, Context, Description, Id, Kind, Message, Port, Size, Winner,
-};
+use election_core::{Bound, Context, Description, Id, Kind, Message, Port, Size, Winner};
 
-use crate::ring::{Contest, OnRing, Outcome, described};
+use crate::ring::{ANY, BOTH_FORMS, Contest, OnRing, Outcome, described};
+use crate::worst;
 
 /// A node that runs AsFar.
 pub type AsFar<I> = OnRing<I, Filter<I>>;
@@ -45,6 +44,15 @@ pub enum Filter<I> {
     Below(I),
 }
 
+impl<I: Id> Filter<I> {
+    /// Stands for election, sending `id` out on `port`.
+    #[inline]
+    pub(crate) fn launch(id: &I, port: Port, cx: &mut impl Context<Election<I>>) -> Self {
+        cx.send(port, Election(id.clone()));
+        Self::Below(id.clone())
+    }
+}
+
 impl<I: Id> Contest<I> for Filter<I> {
     type Ballot = Election<I>;
 
@@ -52,20 +60,19 @@ impl<I: Id> Contest<I> for Filter<I> {
         aliases: &["chang-roberts", "lcr"],
         summary: "Each id travels until it meets a smaller one",
         origin: "Chang and Roberts",
-        forms: &[Candidates::All, Candidates::Initiators],
+        forms: BOTH_FORMS,
         winner: Winner::Smallest,
         bound: Bound::at_most("nk - k(k-1)/2 + n", |facts| {
             let (n, k) = (facts.nodes, facts.candidates);
             n * k - k * k.saturating_sub(1) / 2 + n
         }),
-        worst_ids: Some(|n| (1..=n as u64).collect()),
-        ..described("as-far", Class::Ring)
+        worst_ids: Some(worst::ascending),
+        ..described("as-far", ANY)
     };
 
     #[inline]
     fn stand(id: &I, cx: &mut impl Context<Election<I>>) -> Self {
-        cx.send(Port::RIGHT, Election(id.clone()));
-        Self::Below(id.clone())
+        Self::launch(id, Port::RIGHT, cx)
     }
 
     fn abstain() -> Option<Self> {

@@ -11,25 +11,27 @@ use election_core::{
 };
 
 /// The state and rules of a node that still has a part in deciding the election.
-pub trait Contest<I>: Clone + Eq + Hash + fmt::Debug {
+///
+/// A node knows itself as an `N`: its id, unless the protocol has parameters.
+pub trait Contest<I, N = I>: Clone + Eq + Hash + fmt::Debug {
     /// The messages that decide the election.
     type Ballot: Message;
 
     /// The protocol's names, restrictions and bound.
     const DESCRIPTION: Description;
 
-    /// Enters the node `id` as a candidate.
-    fn stand(id: &I, cx: &mut impl Context<Self::Ballot>) -> Self;
+    /// Enters `node` as a candidate.
+    fn stand(node: &N, cx: &mut impl Context<Self::Ballot>) -> Self;
 
     /// The state of a node that wakes and does not stand. By default it only relays.
     fn abstain() -> Option<Self> {
         None
     }
 
-    /// Handles a ballot at the node `id`.
+    /// Handles a ballot at `node`.
     fn receive(
         &mut self,
-        id: &I,
+        node: &N,
         port: Port,
         ballot: Self::Ballot,
         cx: &mut impl Context<Self::Ballot>,
@@ -43,6 +45,27 @@ pub trait Contest<I>: Clone + Eq + Hash + fmt::Debug {
     /// As [`Entity::phase`], and below `u64::MAX`.
     fn phase(&self) -> Option<u64> {
         None
+    }
+}
+
+/// What a node knows from the start.
+pub trait Knowledge<I>: Clone + Eq + Hash + fmt::Debug {
+    /// Picks it out of what the model offers.
+    fn of(local: Local<'_, I>) -> Self;
+
+    /// The node's id.
+    fn id(&self) -> &I;
+}
+
+impl<I: Id> Knowledge<I> for I {
+    #[inline]
+    fn of(local: Local<'_, I>) -> I {
+        local.id
+    }
+
+    #[inline]
+    fn id(&self) -> &I {
+        self
     }
 }
 
@@ -69,8 +92,8 @@ pub enum Signal<B, I> {
 
 /// The entity that plays the contest `C`, and then announces or learns the winner.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct OnRing<I, C> {
-    id: I,
+pub struct OnRing<I, C, N = I> {
+    node: N,
     state: State<C, I>,
 }
 
@@ -83,14 +106,17 @@ enum State<C, I> {
     Follower(I),
 }
 
-impl<I: Id, C: Contest<I>> OnRing<I, C> {
+impl<I: Id, C: Contest<I, N>, N: Knowledge<I>> OnRing<I, C, N> {
     /// A sleeping node. Its two ports are [`Port::RIGHT`] and [`Port::LEFT`].
-    pub fn new(id: I, candidates: Candidates) -> Self {
-        Self { id, state: State::Asleep(candidates) }
+    ///
+    /// A protocol with one form uses that, whatever `candidates` says.
+    pub fn new(node: N, candidates: Candidates) -> Self {
+        let candidates = if let [only] = C::DESCRIPTION.forms { *only } else { candidates };
+        Self { node, state: State::Asleep(candidates) }
     }
 }
 
-impl<I: Id, C: Contest<I>> Entity for OnRing<I, C> {
+impl<I: Id, C: Contest<I, N>, N: Knowledge<I>> Entity for OnRing<I, C, N> {
     type Id = I;
     type Message = Signal<C::Ballot, I>;
 
@@ -98,7 +124,7 @@ impl<I: Id, C: Contest<I>> Entity for OnRing<I, C> {
     fn wake(&mut self, cause: Wake, cx: &mut impl Context<Self::Message>) {
         self.state = if matches!(self.state, State::Asleep(candidates) if candidates.include(cause))
         {
-            State::Playing(C::stand(&self.id, &mut cx.wrapping(Signal::Ballot)))
+            State::Playing(C::stand(&self.node, &mut cx.wrapping(Signal::Ballot)))
         } else {
             C::abstain().map_or(State::Relaying, State::Playing)
         };
@@ -109,13 +135,13 @@ impl<I: Id, C: Contest<I>> Entity for OnRing<I, C> {
         match (&mut self.state, signal) {
             (State::Playing(contest), Signal::Ballot(ballot)) => {
                 let outcome =
-                    contest.receive(&self.id, port, ballot, &mut cx.wrapping(Signal::Ballot));
+                    contest.receive(&self.node, port, ballot, &mut cx.wrapping(Signal::Ballot));
                 match outcome {
                     Outcome::Open => {}
                     Outcome::Defeated => self.state = State::Relaying,
                     Outcome::Won => {
                         self.state = State::Leader;
-                        cx.send(Port::RIGHT, Signal::Notify(self.id.clone()));
+                        cx.send(Port::RIGHT, Signal::Notify(self.node.id().clone()));
                     }
                 }
             }
@@ -155,23 +181,35 @@ impl<I: Id, C: Contest<I>> Entity for OnRing<I, C> {
     }
 }
 
-impl<I: Id, C: Contest<I>> Protocol for OnRing<I, C> {
+impl<I: Id, C: Contest<I, N>, N: Knowledge<I>> Protocol for OnRing<I, C, N> {
     const DESCRIPTION: Description = C::DESCRIPTION;
 
     #[inline]
     fn create(local: Local<'_, I>) -> Self {
-        Self::new(local.id, local.candidates)
+        let candidates = local.candidates;
+        Self::new(N::of(local), candidates)
     }
 }
 
+/// Sends `ballot` to the right, and then to the left.
+#[inline(always)]
+pub(crate) fn send_both_ways<B: Clone>(ballot: B, cx: &mut impl Context<B>) {
+    cx.send(Port::RIGHT, ballot.clone());
+    cx.send(Port::LEFT, ballot);
+}
+
+/// Any ring at all.
+pub(crate) const ANY: Restrictions = Restrictions::on(Class::Ring);
+/// A ring of two-way links, oriented or not.
+pub(crate) const TWO_WAY: Restrictions = Restrictions::on(Class::TwoWayRing);
+/// A directed ring, or an oriented one used as such.
+pub(crate) const ONE_WAY: Restrictions = ANY.oriented();
+/// The plain form and the minimum-initiator form.
+pub(crate) const BOTH_FORMS: &[Candidates] = &[Candidates::All, Candidates::Initiators];
+
 /// The start of a ring protocol's description.
-pub(crate) const fn described(name: &'static str, class: Class) -> Description {
-    Description {
-        family: "ring",
-        restrictions: Restrictions::on(class),
-        uses_every_link: false,
-        ..Description::named(name)
-    }
+pub(crate) const fn described(name: &'static str, restrictions: Restrictions) -> Description {
+    Description { family: "ring", restrictions, uses_every_link: false, ..Description::named(name) }
 }
 
 impl<B: Message, I: Id> Message for Signal<B, I> {

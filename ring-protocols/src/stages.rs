@@ -23,41 +23,29 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use alloc::{vec, vec::Vec};
-use core::{cmp::Ordering, num::NonZeroU32};
+use core::cmp::Ordering;
 
-use election_core::{
-    Bound, Candidates, Class, Context, Description, Id, Kind, Message, Port, Size, Winner,
-};
+use election_core::{Bound, Context, Description, Id, Port, Winner};
 
-use crate::ring::{Contest, OnRing, Outcome, described};
+use crate::ring::{BOTH_FORMS, Contest, OnRing, Outcome, TWO_WAY, described, send_both_ways};
+use crate::stage::{Election, Stage};
+use crate::{count, worst};
 
 /// A node that runs Stages.
 pub type Stages<I> = OnRing<I, Candidate>;
 
-/// A candidate's id, on its way to the next candidate.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Election<I> {
-    /// The candidate.
-    pub id: I,
-    /// Its stage, from 1.
-    pub stage: NonZeroU32,
-}
-
 /// A node that has survived so far.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Candidate {
-    stage: NonZeroU32,
+    stage: Stage,
     /// How the first id of this stage compared with its own.
     first: Option<Ordering>,
 }
 
 impl Candidate {
     #[inline(always)]
-    fn enter<I: Id>(stage: NonZeroU32, id: &I, cx: &mut impl Context<Election<I>>) -> Self {
-        cx.send(Port::RIGHT, Election { id: id.clone(), stage });
-        cx.send(Port::LEFT, Election { id: id.clone(), stage });
+    fn enter<I: Id>(stage: Stage, id: &I, cx: &mut impl Context<Election<I>>) -> Self {
+        send_both_ways(Election { id: id.clone(), stage }, cx);
         Self { stage, first: None }
     }
 }
@@ -69,19 +57,18 @@ impl<I: Id> Contest<I> for Candidate {
         aliases: &["franklin"],
         summary: "A candidate survives a stage by beating both neighbouring candidates",
         origin: "Franklin",
-        forms: &[Candidates::All, Candidates::Initiators],
+        forms: BOTH_FORMS,
         winner: Winner::Smallest,
         bound: Bound::at_most("2n(floor(log2 k) + 1) + n", |facts| {
-            let stages = u64::from(facts.candidates.max(1).ilog2()) + 1;
-            2 * facts.nodes * stages + facts.nodes
+            facts.nodes * (2 * count::halving_stages(facts.candidates) + 1)
         }),
-        worst_ids: Some(worst_ids),
-        ..described("stages", Class::TwoWayRing)
+        worst_ids: Some(worst::halving),
+        ..described("stages", TWO_WAY)
     };
 
     #[inline]
     fn stand(id: &I, cx: &mut impl Context<Election<I>>) -> Self {
-        Self::enter(NonZeroU32::MIN, id, cx)
+        Self::enter(Stage::FIRST, id, cx)
     }
 
     #[inline]
@@ -91,7 +78,7 @@ impl<I: Id> Contest<I> for Candidate {
 
     #[inline]
     fn phase(&self) -> Option<u64> {
-        Some(self.stage.get().into())
+        Some(self.stage.into())
     }
 
     #[inline(always)]
@@ -110,33 +97,9 @@ impl<I: Id> Contest<I> for Candidate {
             Ordering::Less => Outcome::Defeated,
             Ordering::Equal => Outcome::Won,
             Ordering::Greater => {
-                *self = Self::enter(self.stage.saturating_add(1), id, cx);
+                *self = Self::enter(self.stage.next(), id, cx);
                 Outcome::Open
             }
         }
-    }
-}
-
-/// The ring for half as many nodes, with a fresh, larger id after each: only those are defeated.
-fn worst_ids(n: usize) -> Vec<u64> {
-    if n <= 1 {
-        return vec![1; n];
-    }
-    let mut fresh = n as u64 / 2 + 1..=n as u64;
-    let mut ring: Vec<_> =
-        worst_ids(n / 2).into_iter().zip(&mut fresh).flat_map(<[_; 2]>::from).collect();
-    ring.extend(fresh);
-    ring
-}
-
-impl<I: Id> Message for Election<I> {
-    const KINDS: &'static [&'static str] = &["election"];
-
-    fn kind(&self) -> Kind {
-        Kind::Election(0)
-    }
-
-    fn size(&self) -> Size {
-        Size::ID + Size::number(self.stage.get())
     }
 }

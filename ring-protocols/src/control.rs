@@ -1,0 +1,216 @@
+//! **Control**: a candidate probes both ways, farther in each stage, until its probes come round.
+//!
+//! In stage i a probe may go c^(i-1) hops. A node with a smaller id swallows it. If none does, it
+//! turns into a reply and goes back, and a candidate with a reply from each side starts the next
+//! stage. Seeing a smaller id defeats a candidate at any time.
+//!
+//! - **Restrictions.** A two-way ring, oriented or not. Distinct ids. Links may reorder. The
+//!   parameter `c` is at least 2, and 2 by default.
+//! - **Winner.** The smallest id; in the minimum-initiator form, the smallest initiator.
+//! - **Cost.** Stage i has distance d(i) and at most m(i) candidates, where m(1) = k and m(i + 1) is
+//!   ⌊n / (d(i) + 1)⌋ or k if that is less. It costs at most (3 m(i) + m(i + 1)) d(i), or 2n m(i) once
+//!   d(i) reaches n. The announcement adds n. The count depends on the schedule, and no arrangement
+//!   is known to reach the bound.
+//! - **Origin.** Hirschberg and Sinclair; section 3.3 and Figures 11 and 12 of Santoro's chapter.
+//! - **Departures.** In the figures a defeated node relays probes without counting their hops, which
+//!   makes the cost quadratic, and one reply is enough to advance. In the minimum-initiator form, a
+//!   node that does not stand swallows no probe.
+//!
+//! ```
+//! use election_ring_protocols::{Control, simulator::simulate, topologies::Topology};
+//!
+//! let ring: Topology = "ring:4".parse()?;
+//! let report = simulate::<Control<_>>(&ring, [1, 3, 2, 4])?;
+//! assert_eq!(report.leader, Some(1));
+//! assert!((28..=32).contains(&report.messages.election()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use core::mem;
+
+use election_core::{
+    Bound, Context, Description, Facts, Id, Kind, Local, Message, Parameter, Port, Size, Winner,
+};
+
+use crate::ring::{
+    BOTH_FORMS, Contest, Knowledge, OnRing, Outcome, TWO_WAY, described, send_both_ways,
+};
+
+/// A node that runs Control.
+///
+/// ```
+/// use election_ring_protocols::{Candidates, Control, control::Prober};
+///
+/// let node = Control::new(Prober::new("ant", 3), Candidates::All);
+/// ```
+pub type Control<I> = OnRing<I, Status, Prober<I>>;
+
+/// A node's id, and the base of its distances.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Prober<I> {
+    id: I,
+    base: u32,
+}
+
+impl<I> Prober<I> {
+    /// The node `id`, whose probes go `base` times as far in each stage.
+    ///
+    /// # Panics
+    /// If `base` is below 2.
+    pub fn new(id: I, base: u32) -> Self {
+        assert!(base >= 2, "distances must grow, so their base must be at least 2");
+        Self { id, base }
+    }
+}
+
+impl<I: Id> Knowledge<I> for Prober<I> {
+    fn of(local: Local<'_, I>) -> Self {
+        let base = local.parameter(BASE.name).try_into().expect("a value that `BASE` allows");
+        Self::new(local.id, base)
+    }
+
+    fn id(&self) -> &I {
+        &self.id
+    }
+}
+
+const BASE: Parameter = Parameter {
+    name: "c",
+    about: "how many times as far the probes go in each stage",
+    default: |_| 2,
+    allowed: |_| 2..=u32::MAX.into(),
+};
+
+/// A candidate's id, going out or coming back.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Probe<I> {
+    /// On its way out.
+    Forth {
+        /// The candidate.
+        id: I,
+        /// The hops that it may still make, this one included.
+        hops: u32,
+    },
+    /// It met no smaller id.
+    Back(I),
+}
+
+/// A node's part in the contest.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Status {
+    /// It waits for two probes.
+    Candidate {
+        /// How far they go.
+        distance: u32,
+        /// Whether one is home.
+        has_one: bool,
+    },
+    /// It has seen a smaller id, and still swallows larger ones.
+    Defeated,
+    /// It never stood, and swallows nothing.
+    Bystander,
+}
+
+impl Status {
+    #[inline]
+    fn probe<I: Id>(id: &I, distance: u32, cx: &mut impl Context<Probe<I>>) -> Self {
+        send_both_ways(Probe::Forth { id: id.clone(), hops: distance }, cx);
+        Self::Candidate { distance, has_one: false }
+    }
+
+    /// Notes that one of the node's own probes is home. If both are, gives their distance.
+    #[inline]
+    fn complete_pair(&mut self) -> Option<u32> {
+        let Self::Candidate { distance, has_one } = self else { return None };
+        mem::replace(has_one, true).then_some(*distance)
+    }
+}
+
+impl<I: Id> Contest<I, Prober<I>> for Status {
+    type Ballot = Probe<I>;
+
+    const DESCRIPTION: Description = Description {
+        aliases: &["hirschberg-sinclair"],
+        summary: "A candidate probes both ways, c times as far in each stage",
+        origin: "Hirschberg and Sinclair",
+        forms: BOTH_FORMS,
+        parameters: &[BASE],
+        winner: Winner::Smallest,
+        bound: Bound::at_most("about (3c+1) n log_c n", most_messages),
+        ..described("control", TWO_WAY)
+    };
+
+    #[inline]
+    fn stand(node: &Prober<I>, cx: &mut impl Context<Probe<I>>) -> Self {
+        Self::probe(&node.id, 1, cx)
+    }
+
+    fn abstain() -> Option<Self> {
+        Some(Self::Bystander)
+    }
+
+    #[inline(always)]
+    fn receive(
+        &mut self,
+        node: &Prober<I>,
+        port: Port,
+        probe: Probe<I>,
+        cx: &mut impl Context<Probe<I>>,
+    ) -> Outcome {
+        match probe {
+            Probe::Forth { id, .. } if id == node.id => {
+                return if self.complete_pair().is_some() { Outcome::Won } else { Outcome::Open };
+            }
+            Probe::Forth { id, hops } => {
+                if *self != Self::Bystander {
+                    if id > node.id {
+                        return Outcome::Open; // swallowed
+                    }
+                    *self = Self::Defeated;
+                }
+                if hops > 1 {
+                    cx.send(port.opposite(), Probe::Forth { id, hops: hops - 1 });
+                } else {
+                    cx.send(port, Probe::Back(id));
+                }
+            }
+            Probe::Back(id) if id == node.id => {
+                if let Some(distance) = self.complete_pair() {
+                    *self = Self::probe(&id, distance.saturating_mul(node.base), cx);
+                }
+            }
+            Probe::Back(id) => cx.send(port.opposite(), Probe::Back(id)),
+        }
+        Outcome::Open
+    }
+}
+
+fn most_messages(facts: &Facts<'_>) -> u64 {
+    let (n, base) = (facts.nodes, facts.parameter(BASE.name));
+    let (mut messages, mut candidates, mut distance) = (0, facts.candidates, 1);
+    while distance < n {
+        let survivors = candidates.min(n / (distance + 1));
+        messages += (3 * candidates + survivors) * distance;
+        (candidates, distance) = (survivors, distance.saturating_mul(base));
+    }
+    messages + 2 * n * candidates + n
+}
+
+impl<I: Id> Message for Probe<I> {
+    const KINDS: &'static [&'static str] = &["forth", "back"];
+
+    fn kind(&self) -> Kind {
+        match self {
+            Self::Forth { .. } => Kind::Election(0),
+            Self::Back(_) => Kind::Election(1),
+        }
+    }
+
+    fn size(&self) -> Size {
+        match self {
+            Self::Forth { hops, .. } => Size::ID + Size::number(*hops),
+            Self::Back(_) => Size::ID,
+        }
+    }
+}
