@@ -61,7 +61,7 @@ impl Outcome {
     pub(crate) fn exit(&self) -> Exit {
         match self.report.verdict {
             Verdict::Elected(_) | Verdict::Impossible => Exit::Success,
-            Verdict::Failed(_) => Exit::Failed,
+            Verdict::Tied | Verdict::Failed(_) => Exit::Failed,
             Verdict::Incomplete(_) => Exit::Incomplete,
         }
     }
@@ -82,7 +82,7 @@ impl Outcome {
             "verdict": match verdict {
                 Verdict::Elected(_) => "elected",
                 Verdict::Impossible => "impossible",
-                Verdict::Failed(_) => "failed",
+                Verdict::Tied | Verdict::Failed(_) => "failed",
                 Verdict::Incomplete(_) => "incomplete",
             },
             "protocol": self.about.name,
@@ -106,7 +106,7 @@ impl Outcome {
         if let Some(weight) = self.tree_weight(setup) {
             json["spanning_tree"] = json!({"weight": weight, "links": setup.topology.nodes() - 1});
         }
-        if !verdict.is_success() {
+        if !matches!(self.exit(), Exit::Success) {
             json["reason"] = verdict.to_string().into();
         }
         if let Verdict::Failed(failure) = verdict {
@@ -121,6 +121,7 @@ impl Outcome {
         match &self.report.verdict {
             Verdict::Elected(node) => sheet.row("Leader", who(*node)),
             verdict @ Verdict::Impossible => sheet.row("Impossible", verdict),
+            verdict @ Verdict::Tied => sheet.row("TIED", verdict),
             Verdict::Failed(failure) => sheet.row("FAILED", failure),
             Verdict::Incomplete(limit @ Limit::Messages(_)) => {
                 sheet.row("INCOMPLETE", format!("{limit}; --max-messages sets it"))

@@ -76,6 +76,16 @@ pub enum Promise {
     ElectionIfPossible,
     /// Roles may change until traffic stops, and only then make an election.
     Eventual,
+    /// The same, with high probability: if several nodes draw the highest
+    /// [`lot`](crate::Entity::lot), they may all lead. Followers do not name the leader.
+    EventualUnlessTied,
+}
+
+impl Promise {
+    /// Whether a node must keep a role once it has taken it.
+    pub const fn roles_are_final(self) -> bool {
+        matches!(self, Self::Election | Self::ElectionIfPossible)
+    }
 }
 
 /// Who a protocol elects.

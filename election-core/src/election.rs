@@ -4,8 +4,8 @@ use alloc::{borrow::ToOwned, vec, vec::Vec};
 
 use crate::driver::Node;
 use crate::{
-    Candidates, End, Facts, Links, Local, Network, Parameters, Port, Promise, Protocol, Refusal,
-    Settings, Shape, Unmet,
+    Candidates, End, Facts, Links, Local, Network, Parameters, Port, Protocol, Refusal, Settings,
+    Shape, Unmet,
 };
 
 /// The protocol `P` on one network with one assignment of ids, its restrictions checked.
@@ -167,7 +167,7 @@ impl<'a, P: Protocol> Election<'a, P> {
     /// That entity under the model's rules.
     #[inline]
     pub fn node(&self, node: usize) -> Node<P> {
-        Node::new(self.entity(node), P::DESCRIPTION.promise == Promise::Eventual)
+        Node::new(self.entity(node), !P::DESCRIPTION.promise.roles_are_final())
     }
 }
 

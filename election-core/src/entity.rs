@@ -30,8 +30,8 @@ pub trait Entity {
     /// Handles a message that arrived on `port`.
     fn receive(&mut self, port: Port, message: Self::Message, cx: &mut impl Context<Self::Message>);
 
-    /// What the node has decided. Final once set, unless the protocol's promise is
-    /// [`Eventual`](crate::Promise::Eventual).
+    /// What the node has decided. Final once set, unless the protocol's
+    /// [`Promise`](crate::Promise) says otherwise.
     fn role(&self) -> Option<Role<&Self::Id>>;
 
     /// Whether the node wants this message now. If not, the driver holds it until it does.
@@ -52,6 +52,12 @@ pub trait Entity {
 
     /// The port that leads towards the leader, if the protocol builds a spanning tree.
     fn parent(&self) -> Option<Port> {
+        None
+    }
+
+    /// The random rank that the node drew, if the protocol's promise is
+    /// [`EventualUnlessTied`](crate::Promise::EventualUnlessTied).
+    fn lot(&self) -> Option<u64> {
         None
     }
 }

@@ -27,11 +27,22 @@ pub struct Census<I> {
     abstained: bool,
     /// Whether something is wrong whatever the other nodes did.
     spoiled: bool,
+    lots: Lots,
+}
+
+/// What the nodes drew, where the promise excuses a tie.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+struct Lots {
+    highest: Option<u64>,
+    /// The leader's lot, and whether another leader drew it too.
+    leading: Option<u64>,
+    tied: bool,
 }
 
 impl<I> Default for Census<I> {
     fn default() -> Self {
-        Self { leader: None, named: None, voted: false, abstained: false, spoiled: false }
+        let lots = Lots::default();
+        Self { leader: None, named: None, voted: false, abstained: false, spoiled: false, lots }
     }
 }
 
@@ -57,9 +68,17 @@ impl<P: Protocol> Election<'_, P> {
     pub fn note_end(&self, census: &mut Census<P::Id>, node: usize, state: &Node<P>) {
         let mut differs = |id: &P::Id| census.named.get_or_insert_with(|| id.clone()) != id;
         let role = state.role();
+        let excuses_ties = P::DESCRIPTION.promise == Promise::EventualUnlessTied;
+        let lot = state.entity().lot().filter(|_| excuses_ties);
+        census.lots.highest = census.lots.highest.max(lot);
         let wrong = match role {
             None => true,
+            Some(Role::Leader) if lot.is_some() && lot == census.lots.leading => {
+                census.lots.tied = true;
+                false
+            }
             Some(Role::Leader) => {
+                census.lots.leading = lot;
                 differs(&self.ids()[node]) || census.leader.replace(node).is_some()
             }
             Some(Role::Follower(leader)) => differs(leader),
@@ -80,7 +99,8 @@ impl<P: Protocol> Election<'_, P> {
         starters: Starters,
         sent: u64,
     ) -> Option<Verdict> {
-        if census.spoiled || (census.voted && census.abstained) {
+        let Lots { highest, leading, tied } = census.lots;
+        if census.spoiled || (census.voted && census.abstained) || (tied && leading != highest) {
             return None;
         }
         let leader = if census.abstained { None } else { Some(census.leader?) };
@@ -89,6 +109,7 @@ impl<P: Protocol> Election<'_, P> {
         }
         Some(match self.over_bound(starters.count, sent) {
             Some(failure) => Verdict::Failed(failure),
+            None if tied => Verdict::Tied,
             None => leader.map_or(Verdict::Impossible, Verdict::Elected),
         })
     }
@@ -130,7 +151,7 @@ impl<P: Protocol> Election<'_, P> {
     where
         P: 'n,
     {
-        let roles_are_final = P::DESCRIPTION.promise != Promise::Eventual;
+        let roles_are_final = P::DESCRIPTION.promise.roles_are_final();
         let unsafe_roles = roles_are_final.then(|| self.broken_safety(state)).flatten();
         unsafe_roles.or_else(|| self.over_bound(self.ids().len(), sent))
     }

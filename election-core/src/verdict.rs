@@ -13,6 +13,9 @@ pub enum Verdict {
     Elected(usize),
     /// Every node found that no election is possible, as the protocol allows.
     Impossible,
+    /// Several nodes drew the highest lot, and lead. That is no election, but it is the bad luck
+    /// that [`EventualUnlessTied`](crate::Promise::EventualUnlessTied) allows.
+    Tied,
     /// The protocol broke a promise.
     Failed(Failure),
     /// A limit ran out first. This is never a pass.
@@ -27,7 +30,7 @@ impl Verdict {
 
     /// Whether the protocol did all that it promises.
     pub fn is_success(&self) -> bool {
-        matches!(self, Self::Elected(_) | Self::Impossible)
+        matches!(self, Self::Elected(_) | Self::Impossible | Self::Tied)
     }
 }
 
@@ -115,6 +118,7 @@ impl fmt::Display for Verdict {
         match self {
             Self::Elected(node) => write!(f, "node {node} was elected"),
             Self::Impossible => write!(f, "every node found that no election is possible"),
+            Self::Tied => write!(f, "the highest rank was drawn more than once, so several lead"),
             Self::Failed(failure) => failure.fmt(f),
             Self::Incomplete(limit) => limit.fmt(f),
         }

@@ -82,6 +82,7 @@ fn row(line: usize, setup: &Setup, outcome: &Outcome) -> [String; HEADINGS.len()
     let leader = match report.verdict {
         Verdict::Elected(node) => setup.name(node),
         Verdict::Impossible => "impossible".into(),
+        Verdict::Tied => "TIED".into(),
         Verdict::Failed(_) => "FAILED".into(),
         Verdict::Incomplete(_) => "INCOMPLETE".into(),
     };
