@@ -103,6 +103,9 @@ impl Outcome {
             "candidates": self.settings.candidates.keyword(),
             "parameters": self.settings.parameters,
         });
+        if let Some(memory) = self.report.memory {
+            json["memory"] = json!({"bits": memory.in_bits(id_bits(setup)), "ids": memory.ids});
+        }
         if let Some(weight) = self.tree_weight(setup) {
             json["spanning_tree"] = json!({"weight": weight, "links": setup.topology.nodes() - 1});
         }
@@ -155,6 +158,11 @@ impl Outcome {
             "Bits",
             format!("{}, with ids of {}", grouped(messages.bits(width)), counted(width, "bit")),
         );
+        if let Some(memory) = self.report.memory {
+            let (all, ids) = (counted(memory.in_bits(width), "bit"), counted(memory.ids, "id"));
+            let rest = counted(memory.bits, "bit");
+            sheet.row("Memory", format!("{all} = {ids} + {rest}, the most at any node"));
+        }
         let (links, initiators) = (self.settings.links.keyword(), counted(initiators, "initiator"));
         sheet.row(
             "Time",

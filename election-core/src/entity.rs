@@ -2,7 +2,7 @@
 
 use core::{fmt::Debug, hash::Hash};
 
-use crate::{Context, Message, Port};
+use crate::{Context, Message, Port, Size};
 
 /// Any ordered type can be an id. Wrap it in [`core::cmp::Reverse`] to elect the maximum.
 pub trait Id: Clone + Ord + Hash + Debug {}
@@ -52,6 +52,12 @@ pub trait Entity {
 
     /// The port that leads towards the leader, if the protocol builds a spanning tree.
     fn parent(&self) -> Option<Port> {
+        None
+    }
+
+    /// The size of the node's variables now, if the protocol counts it. Its parameters are left
+    /// out. Drivers ask after every step and report the peak, so this must take constant time.
+    fn memory(&self) -> Option<Size> {
         None
     }
 

@@ -49,6 +49,12 @@ impl Size {
         Self::bits(u64::from((value.into() | 1).ilog2() + 1))
     }
 
+    /// The least room that holds either.
+    #[inline]
+    pub fn max(self, other: Self) -> Self {
+        Self { ids: self.ids.max(other.ids), bits: self.bits.max(other.bits) }
+    }
+
     /// The whole in bits, if an id takes `id_bits`.
     pub fn in_bits(self, id_bits: u64) -> u64 {
         self.ids * id_bits + self.bits

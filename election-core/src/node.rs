@@ -111,7 +111,7 @@ impl<E: Entity> Node<E> {
         message: E::Message,
         shelf: &mut Shelf<E::Message>,
         cx: &mut C,
-        on_release: impl Fn(&mut C, Port, &E::Message),
+        on_release: impl Fn(&mut C, &E, Port, &E::Message),
     ) {
         if self.held == Pile::EMPTY {
             self.offer_or_hold(port, message, shelf, cx);
@@ -153,13 +153,13 @@ impl<E: Entity> Node<E> {
         &mut self,
         shelf: &mut Shelf<E::Message>,
         cx: &mut C,
-        on_release: impl Fn(&mut C, Port, &E::Message),
+        on_release: impl Fn(&mut C, &E, Port, &E::Message),
     ) {
         let (mut held, mut passed) = (self.held, None);
         while let Some((port, message)) =
             shelf.take(&mut held, &mut passed, |port, message| self.wants(port, message))
         {
-            on_release(cx, port, &message);
+            on_release(cx, &self.entity, port, &message);
             let phase = self.entity.phase();
             self.offer(port, message, cx);
             if self.has_left(phase) {

@@ -26,7 +26,7 @@ impl<E: Entity> Process<E> {
 
     /// Hands over a message. The process keeps it if the entity does not want it yet.
     pub fn deliver(&mut self, port: Port, message: E::Message, cx: &mut impl Context<E::Message>) {
-        self.node.deliver(port, message, &mut self.shelf, cx, |_, _, _| ());
+        self.node.deliver(port, message, &mut self.shelf, cx, |_, _, _, _| ());
     }
 
     /// What the entity has decided.

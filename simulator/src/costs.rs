@@ -1,6 +1,6 @@
-//! Counting messages and their bits.
+//! Counting messages, their bits, and what nodes remember.
 
-use election_core::{Kind, Message, Size};
+use election_core::{Entity, Kind, Message, Size};
 
 const MOST_KINDS: usize = 23;
 
@@ -11,6 +11,8 @@ pub struct Costs {
     /// By kind, and then the notifications.
     counts: [u64; MOST_KINDS + 1],
     fields: Size,
+    /// The most that any node has held.
+    pub(crate) memory: Size,
 }
 
 impl Costs {
@@ -18,7 +20,7 @@ impl Costs {
         const {
             assert!(M::KINDS.len() <= MOST_KINDS, "a protocol may have at most 23 kinds of message")
         };
-        Self { kinds: M::KINDS, counts: [0; _], fields: Size::NOTHING }
+        Self { kinds: M::KINDS, counts: [0; _], fields: Size::NOTHING, memory: Size::NOTHING }
     }
 
     #[inline(always)]
@@ -30,6 +32,14 @@ impl Costs {
         };
         self.counts[heading] += 1;
         self.fields = self.fields + message.size();
+    }
+
+    /// Takes note of what `entity` holds after a step. That is free unless it counts its memory.
+    #[inline(always)]
+    pub(crate) fn weigh(&mut self, entity: &impl Entity) {
+        if let Some(memory) = entity.memory() {
+            self.memory = self.memory.max(memory);
+        }
     }
 
     /// All messages.

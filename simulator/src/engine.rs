@@ -244,6 +244,7 @@ impl<P: Protocol, A: Agenda<Letter<P::Message>>> Run<'_, P, A> {
             self.post.record(|| Action::Wake);
             election.note_starter(&mut self.starters, node);
             station.node.wake(election_core::Wake::Spontaneous, &mut self.post);
+            self.post.costs.weigh(station.node.entity());
         }
     }
 
@@ -275,20 +276,32 @@ impl<P: Protocol, A: Agenda<Letter<P::Message>>> Run<'_, P, A> {
             post.sender = to.node as u32;
             if free == 0 {
                 std::hint::cold_path();
-                free = meter.take(if plain { u64::MAX } else { 1 }, post, shelf)?;
+                let wanted = if plain { u64::MAX } else { 1 };
+                free = meter.take(wanted, post, shelf, || stored_bytes(stations))?;
                 post.record(|| Action::Offer(to.port, message.clone()));
                 look_ahead(stations, post);
             }
             free -= 1;
             let station = &mut stations[to.node];
             post.span = station.span;
-            station.node.deliver(to.port, message, shelf, post, |post, port, message| {
+            station.node.deliver(to.port, message, shelf, post, |post, entity, port, message| {
+                post.costs.weigh(entity);
                 post.record(|| Action::Offer(port, message.clone()));
             });
+            post.costs.weigh(station.node.entity());
         }
         meter.used -= free;
         Ok(())
     }
+}
+
+/// Roughly what the nodes that count their memory hold in all, judged from a thousand of them.
+#[inline(always)]
+fn stored_bytes<P: Protocol>(stations: &[Station<P>]) -> u64 {
+    let stride = stations.len() / 1000 + 1;
+    let memory = |sample: usize| stations.get(sample * stride)?.node.entity().memory();
+    let bits = (0..1000).filter_map(memory).map(|size| size.in_bits(8 * size_of::<P::Id>() as u64));
+    bits.sum::<u64>() / 8 * stride as u64
 }
 
 /// Prefetches what the deliveries to come in this tick will need.

@@ -16,7 +16,7 @@ pub(crate) struct Meter {
     /// How many may be made before the next check.
     granted: u64,
     budget: u64,
-    /// How many bytes of messages and steps there is known to be room for.
+    /// How many bytes of messages, steps and nodes' memory there is known to be room for.
     room: u64,
 }
 
@@ -32,9 +32,10 @@ impl Meter {
         wanted: u64,
         post: &Post<'_, M, A>,
         shelf: &Shelf<M>,
+        stored_bytes: impl FnOnce() -> u64,
     ) -> Result<u64, Limit> {
         if self.used == self.granted {
-            self.check(post, shelf)?;
+            self.check(post, shelf, stored_bytes())?;
         }
         let taken = wanted.min(self.granted - self.used);
         self.used += taken;
@@ -42,14 +43,20 @@ impl Meter {
     }
 
     #[cold]
-    fn check<M, A>(&mut self, post: &Post<'_, M, A>, shelf: &Shelf<M>) -> Result<(), Limit> {
+    fn check<M, A>(
+        &mut self,
+        post: &Post<'_, M, A>,
+        shelf: &Shelf<M>,
+        stored_bytes: u64,
+    ) -> Result<(), Limit> {
         if self.used == self.budget {
             return Err(Limit::Messages(self.budget));
         }
         let undelivered = post.costs.total() - self.used + shelf.peak() as u64;
         let steps = post.recording.as_ref().map_or(0, |recording| recording.steps.len());
-        let bytes =
-            undelivered * size_of::<Letter<M>>() as u64 + (steps * size_of::<Step<M>>()) as u64;
+        let bytes = stored_bytes
+            + undelivered * size_of::<Letter<M>>() as u64
+            + (steps * size_of::<Step<M>>()) as u64;
         if bytes > self.room {
             // The vectors that hold them may double before the next check.
             memory::ensure(2 * bytes).map_err(|_| Limit::Memory(bytes))?;

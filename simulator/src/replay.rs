@@ -171,6 +171,7 @@ impl<'e, 'a, P: Protocol> Replay<'e, 'a, P> {
             self.failure.get_or_insert(Failure::Panic { node, message });
         }
         let state = &self.nodes[node];
+        self.costs.weigh(state.entity());
         let decided = state.role().filter(|role| Some(role.cloned()) != before);
         let coins = &all_coins[..all_coins.len() - coins.len()];
         watch(Event {

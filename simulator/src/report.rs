@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use election_core::driver::Starters;
-use election_core::{Election, Protocol, Verdict};
+use election_core::{Election, Protocol, Size, Verdict};
 
 use crate::Costs;
 
@@ -20,6 +20,9 @@ pub struct Report<I> {
     /// The most that the protocol allows itself in such a run. `None` if it has no worst case, or
     /// was forced to run outside its restrictions.
     pub bound: Option<u64>,
+    /// The room that a node needs: the most ids that any held at once, and the most bits besides.
+    /// `None` unless the protocol counts its [`memory`](election_core::Entity::memory).
+    pub memory: Option<Size>,
     /// When the last step was taken, in ticks.
     pub time: u64,
     /// How many nodes woke before any message reached them.
@@ -38,6 +41,7 @@ impl<I: Clone> Report<I> {
         Self {
             verdict,
             leader,
+            memory: Some(messages.memory).filter(|&memory| memory != Size::NOTHING),
             messages,
             bound: election.bound(starters.count),
             time,
