@@ -200,6 +200,12 @@ pub trait Network {
         None
     }
 
+    /// The chord structure of a [`Shape::Chordal`], ascending from 1. Other shapes have none.
+    /// A chord d gives each node the labels d and n - d, which alone do not say which was meant.
+    fn chords(&self) -> &[u32] {
+        &[]
+    }
+
     /// The weight of the link at `end`. Either every link has one or none has.
     fn weight(&self, _end: End) -> Option<Weight> {
         None

@@ -37,6 +37,11 @@ impl<I> Local<'_, I> {
         self.network.label(End { node: self.node, port })
     }
 
+    /// The [chord structure](Network::chords), if the network is an oriented chordal ring.
+    pub fn chords(&self) -> &[u32] {
+        if self.network.is_oriented() { self.network.chords() } else { &[] }
+    }
+
     /// The weight of the link at `port`, if links have weights.
     pub fn weight(&self, port: Port) -> Option<Weight> {
         self.network.weight(End { node: self.node, port })

@@ -1,10 +1,11 @@
 //! From a [`Spec`] to a network.
 
-use std::str::FromStr;
+use std::{collections::BTreeSet, str::FromStr};
 
 use election_core::Shape;
 
-use crate::{Error, LinkCount, MAX_NODES, Spec, Topology, grid::Grid, random, wiring::Wiring};
+use crate::wiring::{Chords, Wiring};
+use crate::{Error, LinkCount, MAX_NODES, Spec, Topology, grid::Grid, random};
 
 impl Topology {
     /// The network that `spec` describes. Only `tree` and `random` depend on `seed`.
@@ -29,7 +30,7 @@ impl Topology {
             Spec::Hypercube(_) => (Shape::Hypercube, Wiring::Hypercube),
             Spec::Complete(_) => (Shape::Complete, Wiring::Complete),
             Spec::Chordal { .. } | Spec::DoubleCube(_) => {
-                (Shape::Chordal, Wiring::Chordal(spec.port_distances(nodes)?.into()))
+                (Shape::Chordal, Wiring::Chordal(spec.chords(nodes)?.into()))
             }
             Spec::Random { .. } => (Shape::Irregular, random()?),
         };
@@ -76,15 +77,15 @@ impl Spec {
             Self::Hypercube(dimensions) => n * u64::from(dimensions) / 2,
             Self::Complete(_) => n * (n - 1) / 2,
             Self::Chordal { .. } | Self::DoubleCube(_) => {
-                n * self.port_distances(nodes)?.len() as u64 / 2
+                n * self.chords(nodes)?.distances.len() as u64 / 2
             }
             Self::Random { links, .. } => self.random_links(n, links)?,
         };
         Ok((nodes, links))
     }
 
-    /// The clockwise distance of each port of a chordal ring or double cube.
-    fn port_distances(&self, nodes: usize) -> Result<Vec<u32>, Error> {
+    /// The chords and ports of a chordal ring or double cube.
+    fn chords(&self, nodes: usize) -> Result<Chords, Error> {
         let chords = match self {
             Self::Chordal { chords, .. } if chords.iter().any(|&d| d == 0 || d >= nodes) => {
                 return Err(
@@ -94,14 +95,12 @@ impl Spec {
             Self::Chordal { chords, .. } if !chords.iter().any(|&d| d == 1 || d == nodes - 1) => {
                 return Err(self.impossible("the chords must include 1, the ring itself".into()));
             }
-            Self::Chordal { chords, .. } => chords.clone(),
+            Self::Chordal { chords, .. } => [&[1], &chords[..]].concat(),
             _ => (0..u32::BITS).map(|power| 1 << power).filter(|&d| d < nodes).collect(),
         };
-        let mut distances: Vec<_> =
-            chords.iter().flat_map(|&d| [d as u32, (nodes - d) as u32]).collect();
-        distances.sort_unstable();
-        distances.dedup();
-        Ok(distances)
+        let lengths: BTreeSet<_> = chords.iter().map(|&d| d as u32).collect();
+        let distances: BTreeSet<_> = lengths.iter().flat_map(|&d| [d, nodes as u32 - d]).collect();
+        Ok(Chords { lengths: Vec::from_iter(lengths), distances: Vec::from_iter(distances) })
     }
 
     fn random_links(&self, n: u64, count: LinkCount) -> Result<u64, Error> {

@@ -170,11 +170,15 @@ impl Network for Topology {
             _ if self.shuffle.is_some() => return None,
             (_, Shape::Ring | Shape::DirectedRing) => [Label::Right, Label::Left][port.index()],
             (_, Shape::Complete) => Label::Distance(port.0 + 1),
-            (Wiring::Chordal(distances), _) => Label::Distance(distances[port.index()]),
+            (Wiring::Chordal(chords), _) => Label::Distance(chords.distances[port.index()]),
             (Wiring::Grid(grid), _) => grid.label(end),
             (Wiring::Hypercube, _) => Label::Dimension(port.0 + 1),
             _ => return None,
         })
+    }
+
+    fn chords(&self) -> &[u32] {
+        if let Wiring::Chordal(chords) = &self.wiring { &chords.lengths } else { &[] }
     }
 
     fn weight(&self, end: End) -> Option<Weight> {

@@ -15,9 +15,16 @@ pub(crate) enum Wiring {
     Grid(Grid),
     Hypercube,
     Complete,
-    /// The clockwise distance of each port, ascending. With d it holds n - d.
-    Chordal(Arc<[u32]>),
+    Chordal(Arc<Chords>),
     Table(Arc<Table>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Chords {
+    /// The chord structure, ascending from 1.
+    pub lengths: Vec<u32>,
+    /// The clockwise distance of each port, ascending. With d it holds n - d.
+    pub distances: Vec<u32>,
 }
 
 impl Wiring {
@@ -30,7 +37,7 @@ impl Wiring {
             Self::Star | Self::Complete => nodes - 1,
             Self::Grid(grid) => grid.degree(node),
             Self::Hypercube => nodes.trailing_zeros() as usize,
-            Self::Chordal(distances) => distances.len(),
+            Self::Chordal(chords) => chords.distances.len(),
             Self::Table(table) => table.degree(node),
         }
     }
@@ -52,7 +59,8 @@ impl Wiring {
             Self::Grid(grid) => return grid.peer(end),
             Self::Hypercube => (node ^ 1 << port.0, port.index()),
             Self::Complete => (clockwise(port.index() + 1), nodes - 2 - port.index()),
-            Self::Chordal(distances) => {
+            Self::Chordal(chords) => {
+                let distances = &chords.distances;
                 (clockwise(distances[port.index()] as usize), distances.len() - 1 - port.index())
             }
             Self::Table(table) => return table.peer(end),

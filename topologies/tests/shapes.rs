@@ -240,3 +240,15 @@ fn petgraph_keeps_links_and_weights() {
     assert_eq!((back.shape(), neighbours(&back, 1)), (Shape::Ring, vec![3, 2]));
     assert!(Topology::from_petgraph(&graph, |weight| weight.filter(|&w| w > 1.0)).is_err());
 }
+
+#[test]
+fn a_chordal_ring_keeps_its_chord_structure() {
+    for (spec, chords) in [
+        ("chordal:8:3,1,3", &[1, 3][..]),
+        ("chordal:8:7", &[1, 7]),
+        ("double-cube:11", &[1, 2, 4, 8]),
+        ("complete:5", &[]),
+    ] {
+        assert_eq!(spec.parse::<Topology>().unwrap().chords(), chords, "{spec}");
+    }
+}
