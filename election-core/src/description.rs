@@ -37,6 +37,8 @@ pub struct Description {
     /// Whether it may keep state for every port, or send on them all. If not, a dense network
     /// needs memory only in proportion to its nodes.
     pub uses_every_link: bool,
+    /// If it does not, and yet can have many more messages under way than there are nodes: how many.
+    pub most_in_flight: Option<fn(&Facts<'_>) -> u64>,
     /// The most messages that it sends, the notification included.
     pub bound: Bound,
     /// The costliest arrangement of the ids 1 to n, in node order, where one is known.
@@ -61,6 +63,7 @@ impl Description {
             names_leader: true,
             builds_tree: false,
             uses_every_link: true,
+            most_in_flight: None,
             bound: Bound::unlimited("not stated"),
             worst_ids: None,
         }

@@ -152,6 +152,11 @@ impl<'a, P: Protocol> Election<'a, P> {
         Some(messages(&self.facts(initiators)))
     }
 
+    /// How many messages can be under way at once, if the protocol says.
+    pub fn most_in_flight(&self) -> Option<u64> {
+        P::DESCRIPTION.most_in_flight.map(|messages| messages(&self.facts(self.ids.len())))
+    }
+
     /// The sleeping entity of `node`.
     #[inline]
     pub fn entity(&self, node: usize) -> P {

@@ -66,6 +66,7 @@ impl<'a, P: Protocol> Simulator<'a, P> {
         let (nodes, wires) = (network.nodes() as u64, network.links().saturating_mul(2));
         let tabulated = (every_link || wires <= DENSE * nodes) && wires <= u32::MAX.into();
         let in_use = if every_link || tabulated { wires } else { 4 * nodes };
+        let in_use = in_use.max(election.most_in_flight().unwrap_or(0));
         let per_wire = size_of::<Wire>()
             + size_of::<Letter<P::Message>>()
             + if every_link { PORT_STATE } else { 0 };
