@@ -37,6 +37,7 @@ impl Catalogue {
     pub fn built_in() -> Self {
         let mut catalogue = Self::default();
         election_ring_protocols::register(&mut catalogue);
+        election_tree_protocols::register(&mut catalogue);
         election_universal::register(&mut catalogue);
         catalogue
     }

@@ -1,0 +1,160 @@
+//! **Elect Root**: bare signals find one link, and its two ends compare ids.
+//!
+//! A wake-up floods the tree. A node that has heard from all its neighbours but one takes that one
+//! as its parent, and signals to it. The signals meet on one link. Its two ends swap ids, the
+//! smaller is the root, and each tells its own side that the election is over.
+//!
+//! - **Restrictions.** A tree. Distinct ids. Links may reorder.
+//! - **Winner.** The smaller end of the link where the signals meet, which depends on the schedule.
+//!   Followers do not learn its id, only their [`parent`](Entity::parent): the port towards it.
+//! - **Cost.** Exactly 3n + k - 2 messages, if k nodes wake before any message reaches them, and
+//!   none for a lone node. That is two more than [Elect Minimum](crate::tree_min), but only two of
+//!   them carry an id.
+//! - **Origin.** Section 2 and Figure 2 of Santoro's chapter.
+//! - **Departures.** The figure needs FIFO links. Here any message wakes a node, and an id that
+//!   overtakes its sender's signal waits for it.
+//!
+//! ```
+//! use election_tree_protocols::{TreeRoot, simulator::simulate, topologies::Topology};
+//!
+//! let path: Topology = "path:4".parse()?;
+//! let report = simulate::<TreeRoot<_>>(&path, [1, 2, 3, 4])?;
+//! assert!(matches!(report.leader, Some(1..=3)));
+//! assert_eq!(report.messages.total(), 6 + 4 + 2 + 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use election_core::{
+    Bound, Context, Description, Entity, Id, Kind, Local, Message, Port, Protocol, Role, Size,
+    Wake, Winner,
+};
+
+use crate::saturation::{Progress, Saturation, described};
+
+/// A node that runs Elect Root.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TreeRoot<I> {
+    id: I,
+    saturation: Saturation,
+    /// Once it has decided.
+    is_root: Option<bool>,
+}
+
+/// Elect Root's messages.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Signal<I> {
+    /// The election has begun.
+    Wake,
+    /// The receiver is the sender's parent.
+    Saturate,
+    /// The id of one saturated node, for the other.
+    Election(I),
+    /// The election is over.
+    Notify,
+}
+
+impl<I: Id> TreeRoot<I> {
+    /// A sleeping node with `degree` ports.
+    pub fn new(id: I, degree: usize) -> Self {
+        Self { id, saturation: Saturation::new(degree), is_root: None }
+    }
+
+    fn advance(&mut self, cx: &mut impl Context<Signal<I>>) {
+        match (self.saturation.progress(), self.saturation.parent()) {
+            (Progress::Gathering, _) => {}
+            (Progress::Reporting(parent), _) => cx.send(parent, Signal::Saturate),
+            (Progress::Saturated, Some(rival)) => cx.send(rival, Signal::Election(self.id.clone())),
+            (Progress::Saturated, None) => self.decide(true, cx),
+        }
+    }
+
+    fn decide(&mut self, is_root: bool, cx: &mut impl Context<Signal<I>>) {
+        self.is_root = Some(is_root);
+        self.saturation.tell_children(Signal::Notify, cx);
+    }
+
+    fn is_saturated(&self) -> bool {
+        self.saturation.progress() == Progress::Saturated
+    }
+}
+
+impl<I: Id> Entity for TreeRoot<I> {
+    type Id = I;
+    type Message = Signal<I>;
+
+    fn wake(&mut self, cause: Wake, cx: &mut impl Context<Signal<I>>) {
+        self.saturation.spread(cause, Signal::Wake, cx);
+        self.advance(cx);
+    }
+
+    #[inline]
+    fn receive(&mut self, port: Port, signal: Signal<I>, cx: &mut impl Context<Signal<I>>) {
+        match signal {
+            Signal::Wake => {} // it is awake by now
+            Signal::Saturate => {
+                self.saturation.hear(port);
+                self.advance(cx);
+            }
+            Signal::Election(rival) => self.decide(self.id < rival, cx),
+            Signal::Notify => self.decide(false, cx),
+        }
+    }
+
+    #[inline]
+    fn role(&self) -> Option<Role<&I>> {
+        self.is_root.map(|is_root| if is_root { Role::Leader } else { Role::BlindFollower })
+    }
+
+    #[inline]
+    fn accepts(&self, _: Port, signal: &Signal<I>) -> bool {
+        !matches!(signal, Signal::Election(_)) || self.is_saturated()
+    }
+
+    #[inline]
+    fn phase(&self) -> Option<u64> {
+        Some(self.is_saturated().into())
+    }
+
+    fn parent(&self) -> Option<Port> {
+        self.saturation.parent().filter(|_| self.is_root == Some(false))
+    }
+}
+
+impl<I: Id> Protocol for TreeRoot<I> {
+    const DESCRIPTION: Description = Description {
+        summary: "Bare signals from the leaves meet on one link, whose ends compare ids",
+        winner: Winner::Other("the smaller end of the link where the signals meet"),
+        names_leader: false,
+        builds_tree: true,
+        bound: Bound::at_most("3n + k - 2, for k initiators", |facts| {
+            if facts.nodes == 1 { 0 } else { 3 * facts.nodes + facts.initiators - 2 }
+        }),
+        ..described("tree-root")
+    };
+
+    fn create(local: Local<'_, I>) -> Self {
+        let degree = local.degree();
+        Self::new(local.id, degree)
+    }
+}
+
+impl<I: Id> Message for Signal<I> {
+    const KINDS: &'static [&'static str] = &["wake", "saturate", "election"];
+
+    fn kind(&self) -> Kind {
+        match self {
+            Self::Wake => Kind::Election(0),
+            Self::Saturate => Kind::Election(1),
+            Self::Election(_) => Kind::Election(2),
+            Self::Notify => Kind::Notification,
+        }
+    }
+
+    fn size(&self) -> Size {
+        match self {
+            Self::Wake | Self::Saturate | Self::Notify => Size::NOTHING,
+            Self::Election(_) => Size::ID,
+        }
+    }
+}
