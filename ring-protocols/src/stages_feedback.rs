@@ -8,8 +8,8 @@
 //! - **Restrictions.** A two-way ring, oriented or not. Distinct ids. Links may reorder.
 //! - **Winner.** The smallest id; in the minimum-initiator form, the smallest initiator.
 //! - **Cost.** At most 3n messages a stage but 2n in the last, at most ⌊log₃ (3k/2)⌋ + 1 stages for k
-//!   candidates, and n messages to announce the leader. The count depends on the schedule. The
-//!   worst ids force the most stages, though not always the most messages.
+//!   candidates, and n messages to announce the leader. The count depends on the schedule. With
+//!   unit delays the worst ids force the most stages, though not always the most messages.
 //! - **Origin.** Korach, Rotem and Santoro; section 3.5 of Santoro's chapter.
 //! - **Departures.** With two candidates left, the larger sends feedback both ways. An id of the next
 //!   stage defeats a waiting candidate only if it is smaller. A node swallows feedback of the stage

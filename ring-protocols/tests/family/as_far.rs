@@ -1,19 +1,11 @@
-//! AsFar against an independent calculation, and its known pitfalls.
+//! The counts of AsFar and ProbAsFar, which the ids alone do not always fix.
 
-use crate::common::{permutations, random_rings, run, run_plainly};
-use election_ring_protocols::election_core::{Links, Settings};
+use crate::common::{permutations, random_rings, run, run_plainly, unordered};
+use crate::reference;
+use election_ring_protocols::election_core::Settings;
 use election_ring_protocols::simulator::{Initiators, Schedule};
-use election_ring_protocols::{AsFar, Candidates, Protocol};
-
-/// Each id pays the distance to the next smaller one, and the smallest a whole lap.
-fn messages(ids: &[u64]) -> u64 {
-    let n = ids.len();
-    (0..n).map(|i| (1..n).find(|d| ids[(i + d) % n] < ids[i]).unwrap_or(n) as u64).sum()
-}
-
-fn minimum_initiator() -> Settings {
-    Settings { candidates: Candidates::Initiators, ..Settings::default() }
-}
+use election_ring_protocols::topologies::Ids;
+use election_ring_protocols::{AsFar, Candidates, ProbAsFar};
 
 #[test]
 fn on_fifo_links_the_count_is_fixed_whoever_starts() {
@@ -23,7 +15,7 @@ fn on_fifo_links_the_count_is_fixed_whoever_starts() {
             let report = run::<AsFar<_>>(shape, &ids, Settings::default(), &schedule);
             assert_eq!(
                 (report.leader, report.messages.election()),
-                (Some(1), messages(&ids)),
+                (Some(1), reference::as_far(&ids).1),
                 "{ids:?}"
             );
             assert_eq!(report.messages.notification(), ids.len() as u64);
@@ -35,11 +27,11 @@ fn on_fifo_links_the_count_is_fixed_whoever_starts() {
 fn overtaking_happens_and_only_lowers_the_count() {
     let mut lowered = 0;
     for (seed, ids) in random_rings() {
-        let settings = Settings { links: Links::Unordered, ..Settings::default() };
+        let settings = unordered(Candidates::All);
         let report =
             run::<AsFar<_>>("ring", &ids, settings, &Schedule { seed, ..Schedule::default() });
-        assert!(report.messages.election() <= messages(&ids));
-        lowered += u32::from(report.messages.election() < messages(&ids));
+        assert!(report.messages.election() <= reference::as_far(&ids).1);
+        lowered += u32::from(report.messages.election() < reference::as_far(&ids).1);
     }
     assert!(lowered > 0);
 }
@@ -53,16 +45,22 @@ fn the_mean_is_n_times_the_harmonic_number() {
 }
 
 #[test]
-fn the_worst_ids_reach_the_bound() {
-    let report = run_plainly::<AsFar<_>>(&AsFar::<u64>::DESCRIPTION.worst_ids.unwrap()(1024));
-    assert_eq!((report.messages.total(), report.bound), (525_824, Some(525_824)));
+fn adjacent_ascending_initiators_reach_the_bound_past_smaller_bystanders() {
+    let schedule = Schedule { initiators: Initiators::nodes([0, 1, 2]), ..Schedule::default() };
+    let settings = Settings { candidates: Candidates::Initiators, ..Settings::default() };
+    let report = run::<AsFar<_>>("directed-ring", &[5, 6, 7, 1, 2, 3, 4], settings, &schedule);
+    assert_eq!(report.leader, Some(5));
+    assert_eq!((report.messages.total(), report.bound), (7 + 6 + 5 + 7, Some(25)));
 }
 
 #[test]
-fn adjacent_ascending_initiators_reach_the_bound_past_smaller_bystanders() {
-    let schedule = Schedule { initiators: Initiators::nodes([0, 1, 2]), ..Schedule::default() };
-    let report =
-        run::<AsFar<_>>("directed-ring", &[5, 6, 7, 1, 2, 3, 4], minimum_initiator(), &schedule);
-    assert_eq!(report.leader, Some(5));
-    assert_eq!((report.messages.total(), report.bound), (7 + 6 + 5 + 7, Some(25)));
+fn random_directions_save_about_a_fifth_of_the_mean() {
+    let count = |seed| {
+        let ids = Ids::Random.assign(1024, seed, None).unwrap();
+        let schedule = Schedule { seed, ..Schedule::default() };
+        run::<ProbAsFar<_>>("ring", &ids, Settings::default(), &schedule).messages.election()
+    };
+    // AsFar's mean is 7,689. One run's standard deviation is about 430.
+    let mean = (0..50).map(count).sum::<u64>() / 50;
+    assert!((5_900..6_300).contains(&mean), "{mean}");
 }

@@ -1,8 +1,12 @@
-//! What every registered protocol goes through, and a module for what is particular to each.
+//! What every registered protocol goes through, and modules for what is particular to some.
 
 mod as_far;
 mod common;
-mod stages;
+mod counts;
+mod embedding;
+mod reference;
+mod time;
+mod worst;
 
 use election_ring_protocols::register;
 use election_verify::{Suite, harness::Golden};
