@@ -38,6 +38,8 @@ impl Catalogue {
         let mut catalogue = Self::default();
         election_ring_protocols::register(&mut catalogue);
         election_tree_protocols::register(&mut catalogue);
+        election_mesh_torus::register(&mut catalogue);
+        election_hypercube::register(&mut catalogue);
         election_universal::register(&mut catalogue);
         catalogue
     }

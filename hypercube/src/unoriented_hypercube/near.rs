@@ -1,0 +1,293 @@
+//! The near stages, which leave few candidates.
+//!
+//! A candidate's wave marks its region, and stops at another's mark of this stage or a later one.
+//! The acknowledgements bring back the gravest such *hit*.
+//!
+//! 1. With no hit, the candidate advances. If it hit a rival of its own stage, it sends that a `Duel`.
+//! 2. A candidate is *busy* during its wave, and while a larger id owes it an answer. Duels of its
+//!    stage wait meanwhile. As it waits only for larger ids, there is no deadlock.
+//! 3. A candidate that is still in the stage of a `Duel` accepts one from a smaller id, and advances.
+//!    To a larger id it sends a `Duel` back. Any other node refuses a smaller id, and ignores a larger.
+//! 4. A candidate whose `Duel` is accepted is *spent*, and out.
+//!
+//! Whoever advances has thus either had a region to itself, or spent a rival.
+
+use alloc::vec::Vec;
+
+use election_core::{Context, Id, Port, Size};
+
+use super::route::{Route, Trip};
+use super::wave::{Mark, Pending, Probe};
+use super::{Me, Progress, plan};
+
+/// The messages of the near stages, which count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Signal<I> {
+    /// A candidate's wave.
+    Probe {
+        /// The candidate's stage.
+        stage: u8,
+        /// This copy.
+        probe: Probe<I>,
+    },
+    /// The acknowledgement of a probe.
+    Echo {
+        /// The probe's stage.
+        stage: u8,
+        /// The gravest hit from the sender on.
+        hit: Hit<I>,
+    },
+    /// A challenge to a rival.
+    Duel {
+        /// The stage in which they met.
+        stage: u8,
+        /// The challenger.
+        id: I,
+        /// The way to the rival, and back.
+        trip: Trip,
+    },
+    /// The answer to a challenger with a smaller id.
+    Answer {
+        /// Whether the rival advances at the challenger's expense.
+        accepted: bool,
+        /// From the receiver to the challenger.
+        route: Route,
+    },
+}
+
+/// What a wave ran into, from the least grave to the gravest.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Hit<I> {
+    /// Nothing.
+    Clear,
+    /// The mark of this candidate of the same stage, and the route to it from the sender.
+    Rival(I, Route),
+    /// The mark of a later stage.
+    Later,
+}
+
+/// One node's part in the near stages.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Near<I> {
+    standing: Standing,
+    /// The first visitor of the latest stage. It stops all that earlier marks would.
+    mark: Option<(u8, Mark<I>)>,
+    /// The waves that it has passed on and not yet acknowledged, by rising stage.
+    relays: Vec<Relay<I>>,
+}
+
+/// The node as a candidate, and its stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Standing {
+    Busy(u8),
+    /// Only a duel can take it further.
+    Idle(u8),
+    /// It never stood, is spent, or has passed every near stage.
+    Out,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Relay<I> {
+    stage: u8,
+    pending: Pending,
+    hit: Hit<I>,
+}
+
+impl<I: Id> Near<I> {
+    pub(super) fn new() -> Self {
+        Self { standing: Standing::Out, mark: None, relays: Vec::new() }
+    }
+
+    /// The stage whose duels have to wait.
+    pub(super) fn busy_in(&self) -> Option<u8> {
+        match self.standing {
+            Standing::Busy(stage) => Some(stage),
+            Standing::Idle(_) | Standing::Out => None,
+        }
+    }
+
+    pub(super) fn accepts(&self, signal: &Signal<I>) -> bool {
+        !matches!(signal, Signal::Duel { stage, trip, .. }
+            if trip.ahead.ends_here() && self.busy_in() == Some(*stage))
+    }
+
+    /// Takes this node's candidacy into `stage`, if there is such a near stage.
+    pub(super) fn enter(
+        &mut self,
+        stage: u8,
+        me: &Me<I>,
+        cx: &mut impl Context<Signal<I>>,
+    ) -> Progress {
+        let Some(region) = plan::near_regions(me.dimensions).nth(usize::from(stage) - 1) else {
+            self.standing = Standing::Out;
+            return Progress::Passed;
+        };
+        self.standing = Standing::Busy(stage);
+        let hit = self.hit(stage, &me.id);
+        if hit != Hit::Clear {
+            return self.acknowledge(me, stage, None, hit, cx);
+        }
+        let (_, mark) = self.mark.insert((stage, Mark::at_home(&me.id)));
+        let pending = mark.launch(region, |to, probe| cx.send(to, Signal::Probe { stage, probe }));
+        self.relays.push(Relay { stage, pending, hit });
+        Progress::NotYet
+    }
+
+    pub(super) fn receive(
+        &mut self,
+        me: &Me<I>,
+        port: Port,
+        signal: Signal<I>,
+        cx: &mut impl Context<Signal<I>>,
+    ) -> Progress {
+        match signal {
+            Signal::Probe { stage, probe } => self.visit(me, port, stage, probe, cx),
+            Signal::Echo { stage, hit } => return self.collect(me, port, stage, hit, cx),
+            Signal::Duel { stage, id, mut trip } => {
+                trip.back.came_by(port);
+                match trip.ahead.next_hop() {
+                    Some(next) => cx.send(next, Signal::Duel { stage, id, trip }),
+                    None => return self.duel(me, stage, &id, trip.back, cx),
+                }
+            }
+            Signal::Answer { accepted, route } if route.ends_here() => {
+                let stage = self.busy_in().expect("a challenger waits for its answer");
+                self.standing = if accepted { Standing::Out } else { Standing::Idle(stage) };
+            }
+            Signal::Answer { accepted, route } => answer(accepted, route, cx),
+        }
+        Progress::NotYet
+    }
+
+    /// What the wave of `owner` runs into at this node.
+    fn hit(&self, stage: u8, owner: &I) -> Hit<I> {
+        match &self.mark {
+            Some((marked, _)) if *marked > stage => Hit::Later,
+            Some((marked, mark)) if *marked == stage && mark.owner != *owner => {
+                Hit::Rival(mark.owner.clone(), mark.home.clone())
+            }
+            Some(_) | None => Hit::Clear,
+        }
+    }
+
+    fn visit(
+        &mut self,
+        me: &Me<I>,
+        port: Port,
+        stage: u8,
+        probe: Probe<I>,
+        cx: &mut impl Context<Signal<I>>,
+    ) {
+        let (hit, hop) = (self.hit(stage, &probe.owner), probe.hop);
+        if hit == Hit::Clear {
+            self.mark.take_if(|(marked, _)| *marked < stage);
+            let (_, mark) = self.mark.get_or_insert_with(|| (stage, Mark::left_by(probe, port)));
+            let send = |to, probe| cx.send(to, Signal::Probe { stage, probe });
+            let pending = mark.pass_on(port, hop, me.dimensions, send);
+            if pending.awaited > 0 {
+                return self.relays.push(Relay { stage, pending, hit });
+            }
+        }
+        cx.send(port, Signal::Echo { stage, hit });
+    }
+
+    fn collect(
+        &mut self,
+        me: &Me<I>,
+        port: Port,
+        stage: u8,
+        mut hit: Hit<I>,
+        cx: &mut impl Context<Signal<I>>,
+    ) -> Progress {
+        if let Hit::Rival(_, route) = &mut hit {
+            route.came_by(port);
+        }
+        let at = self.relays.iter().position(|relay| relay.stage == stage);
+        let at = at.expect("an echo answers a probe");
+        let relay = &mut self.relays[at];
+        relay.pending.awaited -= 1;
+        if hit > relay.hit {
+            relay.hit = hit;
+        }
+        if relay.pending.awaited > 0 {
+            return Progress::NotYet;
+        }
+        let Relay { pending, hit, .. } = self.relays.remove(at);
+        self.acknowledge(me, stage, pending.parent, hit, cx)
+    }
+
+    /// Passes a `hit` to the `parent`. At the origin, which has none, this is rule 1.
+    fn acknowledge(
+        &mut self,
+        me: &Me<I>,
+        stage: u8,
+        parent: Option<Port>,
+        hit: Hit<I>,
+        cx: &mut impl Context<Signal<I>>,
+    ) -> Progress {
+        match (parent, hit) {
+            (Some(parent), hit) => cx.send(parent, Signal::Echo { stage, hit }),
+            (None, Hit::Clear) => return self.enter(stage + 1, me, cx),
+            (None, Hit::Rival(rival, route)) => self.challenge(me, stage, &rival, route, cx),
+            (None, Hit::Later) => self.standing = Standing::Idle(stage),
+        }
+        Progress::NotYet
+    }
+
+    fn challenge(
+        &mut self,
+        me: &Me<I>,
+        stage: u8,
+        rival: &I,
+        mut route: Route,
+        cx: &mut impl Context<Signal<I>>,
+    ) {
+        self.standing = if *rival > me.id { Standing::Busy(stage) } else { Standing::Idle(stage) };
+        let port = route.next_hop().expect("a rival is another node");
+        cx.send(port, Signal::Duel { stage, id: me.id.clone(), trip: Trip::along(route) });
+    }
+
+    /// Rule 3.
+    fn duel(
+        &mut self,
+        me: &Me<I>,
+        stage: u8,
+        challenger: &I,
+        back: Route,
+        cx: &mut impl Context<Signal<I>>,
+    ) -> Progress {
+        let available = self.standing == Standing::Idle(stage);
+        if *challenger < me.id {
+            answer(available, back, cx);
+            if available {
+                return self.enter(stage + 1, me, cx);
+            }
+        } else if available {
+            self.challenge(me, stage, challenger, back, cx);
+        }
+        Progress::NotYet
+    }
+}
+
+fn answer<I>(accepted: bool, mut route: Route, cx: &mut impl Context<Signal<I>>) {
+    let port = route.next_hop().expect("the challenger is another node");
+    cx.send(port, Signal::Answer { accepted, route });
+}
+
+impl<I> Signal<I> {
+    pub(super) fn size(&self) -> Size {
+        match self {
+            Self::Probe { stage, probe } => Size::number(*stage) + probe.size(),
+            Self::Echo { stage, hit: Hit::Rival(_, route) } => {
+                Size::number(*stage) + Size::bits(2) + Size::ID + route.size()
+            }
+            Self::Echo { stage, hit: Hit::Clear | Hit::Later } => {
+                Size::number(*stage) + Size::bits(2)
+            }
+            Self::Duel { stage, trip, .. } => Size::number(*stage) + Size::ID + trip.size(),
+            Self::Answer { route, .. } => Size::bits(1) + route.size(),
+        }
+    }
+}

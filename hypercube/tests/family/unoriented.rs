@@ -1,0 +1,77 @@
+//! The unoriented hypercube against independent figures, and its rarer paths.
+
+use std::collections::BTreeSet;
+
+use election_hypercube::UnorientedHypercube;
+use election_hypercube::simulator::{Action, Initiators, Recording, Report};
+use election_hypercube::unoriented_hypercube::Signal;
+
+use crate::common::{cube, schedule, shuffled_ids, simulator, unordered};
+
+fn run(dimensions: u32, initiators: Initiators, seed: u64) -> Report<u64> {
+    let (cube, ids) = (cube(dimensions).shuffle_ports(seed), shuffled_ids(dimensions, seed));
+    let mut simulator = simulator::<UnorientedHypercube<_>>(&cube, &ids);
+    let report = simulator.run(&schedule(initiators, seed)).unwrap();
+    assert!(
+        report.verdict.is_success(),
+        "{dimensions} dimensions, seed {seed}: {}",
+        report.verdict
+    );
+    report
+}
+
+#[test]
+fn one_initiator_costs_the_same_on_any_ports() {
+    for (dimensions, expected) in [(4, 50), (8, 1042), (12, 17_370)] {
+        for seed in 0..5 {
+            assert_eq!(run(dimensions, Initiators::nodes([3]), seed).messages.total(), expected);
+        }
+    }
+}
+
+/// Three labels are carried from 7 dimensions up, and seven from 13.
+#[test]
+fn the_announcement_costs_its_waves_and_steps() {
+    for (d, a) in [(2, 1), (6, 1), (7, 3), (12, 3), (13, 7), (14, 7)] {
+        let (words, step) = ((1 << a) / (a + 1), d + (a - 1) * (d + 1));
+        let expected = words * ((d + a) << (d - a - 1)) + 3 * (words - 1) * step;
+        assert_eq!(run(d as u32, Initiators::nodes([0]), d).messages.notification(), expected);
+    }
+}
+
+#[test]
+fn the_bound_for_each_node_is_as_calculated() {
+    let bound = |dimensions: u32| {
+        let (cube, ids) = (cube(dimensions), shuffled_ids(dimensions, 0));
+        let bound = unordered::<UnorientedHypercube<_>>(&cube, &ids).bound(ids.len()).unwrap();
+        (bound as f64 / ids.len() as f64).round() as u64
+    };
+    assert_eq!([4, 6, 8, 10, 12, 14].map(bound), [81, 140, 260, 275, 400, 378]);
+}
+
+/// The property suite stops at five dimensions, where there are few stages and no steps.
+#[test]
+fn larger_cubes_elect_and_use_every_kind_of_message() {
+    let mut kinds = BTreeSet::new();
+    for seed in 0..120 {
+        let initiators = [Initiators::All, Initiators::Random, Initiators::Staggered];
+        let report = run(6 + seed as u32 % 4, initiators[seed as usize % 3].clone(), seed);
+        kinds.extend(report.messages.by_kind().filter(|kind| kind.1 > 0).map(|kind| kind.0));
+    }
+    assert_eq!(kinds.len(), 9, "{kinds:?}");
+}
+
+#[test]
+fn messages_survive_serialisation() {
+    let (cube, mut recording) = (cube(7), Recording::default());
+    let mut simulator = simulator::<UnorientedHypercube<_>>(&cube, &shuffled_ids(7, 0));
+    let report = simulator.record(&schedule(Initiators::All, 0), &mut recording).unwrap();
+    let messages =
+        Vec::from_iter(recording.steps.into_iter().filter_map(|step| match step.action {
+            Action::Offer(_, message) => Some(message),
+            Action::Wake => None,
+        }));
+    assert!(messages.len() as u64 >= report.messages.total());
+    let bytes = postcard::to_allocvec(&messages).unwrap();
+    assert_eq!(messages, postcard::from_bytes::<Vec<Signal<u64>>>(&bytes).unwrap());
+}

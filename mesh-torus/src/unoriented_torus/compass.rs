@@ -1,0 +1,110 @@
+//! Finding directions from the ids within two hops.
+
+use core::num::NonZeroU32;
+
+use election_core::{Context, Id, Port};
+
+use super::Signal;
+use crate::grid::meet;
+use crate::mark_boundary::{self, turned};
+
+/// The ids that have come by one port.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct View<I> {
+    /// The neighbour's.
+    near: Option<I>,
+    /// Those of its three other neighbours, sorted, so that the order of arrival leaves no trace.
+    far: [Option<I>; 3],
+}
+
+/// The ids within two hops, by port.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Survey<I>([View<I>; 4]);
+
+impl<I: Id> Survey<I> {
+    pub(super) fn new() -> Self {
+        Self(core::array::from_fn(|_| View { near: None, far: [None, None, None] }))
+    }
+
+    pub(super) fn note_near(&mut self, port: Port, id: I) {
+        self.0[port.index()].near = Some(id);
+    }
+
+    pub(super) fn note_far(&mut self, port: Port, id: I) {
+        let far = &mut self.0[port.index()].far;
+        far[0] = Some(id);
+        far.sort_unstable();
+    }
+
+    pub(super) fn is_complete(&self) -> bool {
+        self.0.iter().all(|view| view.near.is_some() && view.far[0].is_some())
+    }
+
+    pub(super) fn ids(&self) -> impl Iterator<Item = &I> {
+        self.0.iter().flat_map(|view| view.far.iter().chain([&view.near]).flatten())
+    }
+
+    /// Perpendicular ports both lead to the node on the diagonal. Opposite ones lead to a common
+    /// node only round a side of 4, so one pair at least stands out, unless both sides are 4.
+    pub(super) fn compass(&self) -> Option<Compass<I>> {
+        const PAIRINGS: [[u32; 4]; 3] = [[0, 2, 1, 3], [0, 1, 2, 3], [0, 1, 3, 2]];
+        let apart = |p: Port, q: Port| !meet(&self.0[p.index()].far, &self.0[q.index()].far);
+        let ports = PAIRINGS
+            .map(|pairing| pairing.map(Port))
+            .into_iter()
+            .find(|&[north, east, south, west]| apart(north, south) || apart(east, west))?;
+        Some(Compass { ports, views: ports.map(|port| self.0[port.index()].clone()) })
+    }
+}
+
+/// A node's own names for its ports. *Directions* are numbered like the ports of an oriented torus:
+/// opposite ones are two apart, but neighbours need agree neither on North nor on clockwise.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Compass<I> {
+    /// By direction.
+    ports: [Port; 4],
+    views: [View<I>; 4],
+}
+
+impl<I: Id> Compass<I> {
+    /// Makes sense of a message that came by `port`, with or without a `handrail`.
+    pub(super) fn guide<'a, C>(
+        &'a self,
+        port: Port,
+        handrail: Option<I>,
+        outer: &'a mut C,
+    ) -> Guide<'a, I, C> {
+        let direction =
+            self.ports.iter().position(|&known| known == port).expect("one of four ports");
+        let back = Port(direction as u32);
+        // The handrail is the sender's neighbour on the turning side, and so lies on a diagonal.
+        let leftwards = self.views[turned(back, 1).index()].far.contains(&handrail);
+        Guide { compass: self, back, turn: turned(back, if leftwards { 1 } else { 3 }), outer }
+    }
+}
+
+/// MarkBoundary's context for one event. It maps directions to ports, and adds handrails.
+pub(super) struct Guide<'a, I, C> {
+    compass: &'a Compass<I>,
+    /// The direction that the message came from.
+    pub(super) back: Port,
+    /// The direction in which it would turn.
+    pub(super) turn: Port,
+    outer: &'a mut C,
+}
+
+impl<I: Id, C: Context<Signal<I>>> Context<mark_boundary::Signal<I>> for Guide<'_, I, C> {
+    fn send(&mut self, direction: Port, signal: mark_boundary::Signal<I>) {
+        // Going straight, the turning side stays. After a turn, it is the side that the marking
+        // came from. Both are perpendicular to `direction`, which is all that a new marking needs.
+        let side = if direction.0 % 2 == self.back.0 % 2 { self.turn } else { self.back };
+        let is_mark = matches!(signal, mark_boundary::Signal::Mark(_));
+        let handrail = self.compass.views[side.index()].near.as_ref().filter(|_| is_mark).cloned();
+        self.outer
+            .send(self.compass.ports[direction.index()], Signal::Marking { signal, handrail });
+    }
+
+    fn choose(&mut self, bound: NonZeroU32) -> u32 {
+        self.outer.choose(bound)
+    }
+}
