@@ -40,6 +40,7 @@ impl Catalogue {
         election_tree_protocols::register(&mut catalogue);
         election_mesh_torus::register(&mut catalogue);
         election_hypercube::register(&mut catalogue);
+        election_complete_chordal::register(&mut catalogue);
         election_universal::register(&mut catalogue);
         catalogue
     }

@@ -1,0 +1,41 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+pub mod bypass;
+pub mod chordal_elect;
+pub mod complete_elect;
+pub mod kelect;
+pub mod trade_off;
+
+pub use chordal_elect::ChordalElect;
+pub use complete_elect::CompleteElect;
+pub use election_core::{
+    self, Candidates, Entity, Outbox, Port, Process, Protocol, Registry, Role,
+};
+pub use kelect::Kelect;
+pub use trade_off::TradeOff;
+#[cfg(feature = "simulate")]
+pub use {election_simulator as simulator, election_topologies as topologies};
+
+use election_core::{Description, Restrictions};
+
+/// Adds every protocol of this family to `registry`.
+pub fn register<R: Registry>(registry: &mut R) {
+    registry.add::<CompleteElect<R::Id>>();
+    registry.add::<TradeOff<R::Id>>();
+    registry.add::<Kelect<R::Id>>();
+    registry.add::<ChordalElect<R::Id>>();
+}
+
+/// The start of a description in this family.
+const fn described(name: &'static str, restrictions: Restrictions) -> Description {
+    Description {
+        family: "complete-chordal",
+        restrictions,
+        uses_every_link: false,
+        ..Description::named(name)
+    }
+}

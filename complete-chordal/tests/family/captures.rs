@@ -1,0 +1,129 @@
+//! CompleteElect and the trade-off: their bounds, and their known pitfalls.
+
+use std::collections::BTreeMap;
+
+use election_complete_chordal::complete_elect::{Rank, Signal};
+use election_complete_chordal::election_core::{Election, Refusal, Settings};
+use election_complete_chordal::simulator::{
+    Delays, Initiators, Recording, Replay, Schedule, Simulator,
+};
+use election_complete_chordal::topologies::Ids;
+use election_complete_chordal::{
+    Candidates, CompleteElect, Outbox, Port, Process, Role, TradeOff, trade_off,
+};
+
+use crate::common::{ascending, bound, complete, hostile, run, unordered};
+
+pub fn with_k(k: u64) -> Settings {
+    Settings { parameters: [("k".into(), k)].into(), ..unordered(Candidates::Initiators) }
+}
+
+fn attacks(n: u64, goal: u64) -> u64 {
+    (1..goal).map(|stage| if stage == 1 { 2 * n } else { 4 * (n / stage) }).sum()
+}
+
+#[test]
+fn the_bounds_are_their_sums() {
+    let plain = |n| bound::<CompleteElect<_>>(&complete(n as usize), Settings::default());
+    assert_eq!(Vec::from_iter((1..=8).map(plain)), [0, 5, 8, 19, 22, 37, 40, 55]);
+    for n in 1..100 {
+        assert_eq!(plain(n), attacks(n, n / 2 + 1) + n - 1);
+        for (k, q) in (1..=n).map(|k| (k, n.div_ceil(k))) {
+            let expected = attacks(n, q) + 2 * (n - 1) * (n / q) + n - 1;
+            assert_eq!(bound::<TradeOff<_>>(&complete(n as usize), with_k(k)), expected);
+        }
+    }
+}
+
+/// The bound rests on this, and it fails at n = 5 if a beaten node always yields.
+#[test]
+fn at_most_n_over_i_candidates_reach_stage_i() {
+    for seed in 0..3000 {
+        let n = 4 + seed as usize % 13;
+        let network = complete(n).shuffle_ports(seed);
+        let ids = Ids::Random.assign(n, seed, None).unwrap();
+        let settings = unordered(Candidates::Initiators);
+        let election = Election::<CompleteElect<_>>::with_settings(&network, ids, settings);
+        let mut simulator = Simulator::new(election.unwrap()).unwrap();
+        let (mut recording, mut reached) = (Recording::default(), BTreeMap::new());
+        let report = simulator.record(&hostile(seed, Initiators::All), &mut recording).unwrap();
+        assert!(report.verdict.is_success(), "{}", report.verdict);
+        let replayed = Replay::new(simulator.election()).play(&recording, |event| {
+            for (_, signal) in event.sent {
+                if let Signal::Capture(rank) = signal {
+                    *reached.entry(rank.stage as usize).or_insert(0) += 1;
+                }
+            }
+        });
+        assert_eq!((replayed, reached[&1]), (Ok(()), n));
+        assert!(reached.iter().all(|(stage, &count)| count <= n / stage), "{reached:?}");
+    }
+}
+
+/// As printed, the nodes that it never attacks sleep through the announcement, and an odd n costs
+/// a further stage.
+#[test]
+fn a_lone_initiator_captures_half_of_the_nodes_and_tells_all() {
+    for n in 1..20 {
+        let (network, schedule) = (complete(n), hostile(0, Initiators::nodes([n - 1])));
+        let report =
+            run::<CompleteElect<_>>(&network, &ascending(&network), Settings::default(), &schedule);
+        let n = n as u64;
+        assert_eq!((report.leader, report.messages.total()), (Some(n), 2 * (n / 2) + n - 1));
+    }
+}
+
+/// As printed, its closed ports keep the announcement out, and its owner has ended.
+#[test]
+fn a_node_that_waits_for_its_owner_queues_captures_but_hears_the_announcement() {
+    let (mut node, mut outbox) = (Process::new(CompleteElect::new(5, 4)), Outbox::deterministic());
+    let mut deliver = |port, signal| {
+        node.deliver(Port(port), signal, &mut outbox);
+        Vec::from_iter(outbox.drain())
+    };
+    let rank = |stage, id| Rank { stage, id };
+    assert_eq!(deliver(0, Signal::Capture(rank(1, 3))), [(Port(0), Signal::Accept)]);
+    assert_eq!(deliver(1, Signal::Capture(rank(2, 2))), [(Port(0), Signal::Warning(rank(2, 2)))]);
+    assert_eq!(deliver(2, Signal::Capture(rank(2, 4))), []);
+    let released = [(Port(1), Signal::Reject), (Port(0), Signal::Warning(rank(2, 4)))];
+    assert_eq!(deliver(0, Signal::No), released);
+    assert_eq!(deliver(3, Signal::Terminate(1)), []);
+    assert_eq!(node.role(), Some(Role::Follower(&1)));
+}
+
+/// Messages rise only once several finalists remain. Until then a larger k saves attacks.
+#[test]
+fn a_larger_k_takes_less_time_and_at_last_more_messages() {
+    let network = complete(256).shuffle_ports(0);
+    let schedule = Schedule { delays: Delays::Unit, ..Schedule::default() };
+    let reports = [2, 8, 32, 64, 128, 256]
+        .map(|k| run::<TradeOff<_>>(&network, &ascending(&network), with_k(k), &schedule));
+    assert!(reports.is_sorted_by(|a, b| a.time > b.time && a.bound < b.bound));
+    assert!(reports[2..].is_sorted_by(|a, b| a.messages.total() < b.messages.total()));
+    let [.., all_ask_all] = reports;
+    assert_eq!((all_ask_all.leader, all_ask_all.time), (Some(1), 3));
+    assert_eq!(Some(all_ask_all.messages.total()), all_ask_all.bound);
+}
+
+#[test]
+fn a_k_out_of_range_or_too_large_for_memory_is_refused() {
+    let network = complete(1_000_000);
+    let election =
+        |k| Election::<TradeOff<_>>::with_settings(&network, ascending(&network), with_k(k));
+    for k in [0, 1_000_001] {
+        assert!(matches!(election(k), Err(Refusal::ParameterRange { .. })));
+    }
+    assert!(Simulator::new(election(1_000_000).unwrap()).is_err());
+}
+
+#[test]
+fn messages_survive_serialisation() {
+    use trade_off::Signal::{Captures, Claim, Ok, Veto};
+    let rank = Rank { stage: 300, id: 7_u64 };
+    let attack = [Signal::Capture(rank.clone()), Signal::Warning(rank), Signal::Terminate(1)];
+    let answers = [Signal::Accept, Signal::Reject, Signal::Yes, Signal::No];
+    let messages: Vec<_> =
+        attack.into_iter().chain(answers).map(Captures).chain([Claim(2), Ok, Veto]).collect();
+    let bytes = postcard::to_allocvec(&messages).unwrap();
+    assert_eq!(messages, postcard::from_bytes::<Vec<_>>(&bytes).unwrap());
+}
