@@ -76,8 +76,7 @@ impl Outcome {
 
     pub(crate) fn json(&self, setup: &Setup) -> Value {
         let Report { verdict, messages, bound, time, initiators, .. } = &self.report;
-        let node =
-            |node| json!({"node": node, "name": setup.topology.name(node), "id": setup.id(node)});
+        let node = |node| setup.node_json(node);
         let mut json = json!({
             "verdict": match verdict {
                 Verdict::Elected(_) => "elected",
@@ -120,7 +119,7 @@ impl Outcome {
 
     /// The rows that say how the run ended.
     pub(crate) fn verdict_rows(&self, setup: &Setup, sheet: &mut Sheet) {
-        let who = |node| format!("{}, id {}", setup.name(node), setup.id(node));
+        let who = |node| setup.name_and_id(node);
         match &self.report.verdict {
             Verdict::Elected(node) => sheet.row("Leader", who(*node)),
             verdict @ Verdict::Impossible => sheet.row("Impossible", verdict),

@@ -5,6 +5,7 @@ use election_core::{
     Candidates, Description, Election, Links, Network, Protocol, Refusal, Settings, Unmet,
 };
 use election_topologies::{Ids, Topology, memory};
+use serde_json::{Value, json};
 
 use crate::cli::keyword;
 use crate::key::{Elect, Key};
@@ -19,7 +20,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     pub(crate) network: network::Args,
     /// random (a shuffle of 1..n), ascending, descending, worst, a list in node order such as
-    /// 3,1,2, or @FILE [default: random; for a file, its node names if they are distinct whole
+    /// 3,1,2, or @FILE. For a ring with up to K copies of a label: repeated:K, asymmetric:K,
+    /// unique:K (some label occurs once), or lower-bound:K (K laps of 1..n, then n+1) [default: random; for a file, its node names if they are distinct whole
     /// numbers, else ascending]
     #[arg(long, allow_hyphen_values = true)]
     pub(crate) ids: Option<String>,
@@ -105,6 +107,14 @@ impl Setup {
             name if name == node.to_string() => format!("node {node}"),
             name => format!("node {node} ({name})"),
         }
+    }
+
+    pub(crate) fn name_and_id(&self, node: usize) -> String {
+        format!("{}, id {}", self.name(node), self.id(node))
+    }
+
+    pub(crate) fn node_json(&self, node: usize) -> Value {
+        json!({"node": node, "name": self.topology.name(node), "id": self.id(node)})
     }
 
     pub(crate) fn heading(&self, about: &Description) -> String {

@@ -63,10 +63,14 @@ pub enum Error {
     /// Something in a list of ids is not an id.
     #[error(
         "{0:?} is not an id; give random, ascending, descending, worst, \
+         repeated:K, asymmetric:K, unique:K, lower-bound:K, \
          or whole numbers from 0 to {max} such as 3,1,2",
         max = u64::MAX
     )]
     NotAnId(String),
+    /// Repeated labels of this kind were asked for without a valid k.
+    #[error("write {0}:K, as in {0}:3, where K is at least 1: the most copies of one label")]
+    NoMultiplicity(&'static str),
     /// The worst ids were asked for, but the protocol does not know them.
     #[error(
         "no worst order of ids is known for this protocol; \

@@ -1,10 +1,13 @@
 //! Which node gets which id.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, num::NonZeroUsize, str::FromStr};
 
-use crate::{Error, Stream, generate::node_count, memory, seed, spec::commas};
+use election_core::Keyword;
 
-/// A way to give nodes their ids. It parses from, and prints as, its name or a list like `3,1,2`.
+use crate::{Error, Homonyms, Stream, generate::node_count, memory, seed, spec::commas};
+
+/// A way to give nodes their ids. It parses from, and prints as, its name, a form like
+/// `unique:3`, or a list like `3,1,2`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Ids {
     /// A shuffle of 1 to n.
@@ -16,6 +19,8 @@ pub enum Ids {
     Descending,
     /// The order that costs the protocol most.
     Worst,
+    /// Labels of this kind for a ring, none more than so many times.
+    Homonyms(Homonyms, NonZeroUsize),
     /// These, in node order.
     List(Vec<u64>),
 }
@@ -42,6 +47,7 @@ impl Ids {
             Self::Ascending => ascending.collect(),
             Self::Descending => ascending.rev().collect(),
             Self::Worst => worst.ok_or(Error::NoWorstIds)?(nodes),
+            Self::Homonyms(kind, k) => kind.labels(nodes, k.get(), seed)?,
             Self::List(ids) => ids.clone(),
         })
     }
@@ -51,6 +57,10 @@ impl FromStr for Ids {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
+        if let Some(kind) = Homonyms::from_keyword(text.split(':').next().unwrap_or(text).trim()) {
+            let k = text.split_once(':').and_then(|(_, k)| k.trim().parse().ok());
+            return k.map(|k| Self::Homonyms(kind, k)).ok_or(Error::NoMultiplicity(kind.keyword()));
+        }
         [Self::Random, Self::Ascending, Self::Descending, Self::Worst]
             .into_iter()
             .find(|ids| ids.to_string().eq_ignore_ascii_case(text.trim()))
@@ -86,6 +96,7 @@ impl fmt::Display for Ids {
             Self::Ascending => f.write_str("ascending"),
             Self::Descending => f.write_str("descending"),
             Self::Worst => f.write_str("worst"),
+            Self::Homonyms(kind, k) => write!(f, "{}:{k}", kind.keyword()),
             Self::List(ids) => f.write_str(&commas(ids)),
         }
     }

@@ -5,6 +5,7 @@ mod convert;
 mod error;
 mod generate;
 mod grid;
+mod homonyms;
 mod ids;
 pub mod memory;
 mod nodes;
@@ -20,6 +21,7 @@ mod wiring;
 pub mod write;
 
 pub use error::Error;
+pub use homonyms::Homonyms;
 pub use ids::Ids;
 pub use memory::TooLarge;
 pub use nodes::Position;
