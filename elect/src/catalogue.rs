@@ -42,6 +42,7 @@ impl Catalogue {
         election_hypercube::register(&mut catalogue);
         election_complete_chordal::register(&mut catalogue);
         election_universal::register(&mut catalogue);
+        election_homonym::register(&mut catalogue);
         catalogue
     }
 

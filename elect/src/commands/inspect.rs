@@ -1,8 +1,10 @@
 //! `elect inspect`.
 
 use anyhow::Result;
-use election_core::{Network, Settings, component_sizes};
-use serde_json::json;
+use election_core::{Class, Network, Settings, Shape, component_sizes};
+use election_homonym::Labelling;
+use election_topologies::memory;
+use serde_json::{Value, json};
 
 use crate::cli::{Exit, Output};
 use crate::key::Elect;
@@ -33,6 +35,8 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
     let (least, most) = (degrees.clone().min().unwrap_or(0), degrees.clone().max().unwrap_or(0));
     let weighted = network.is_weighted();
     let oriented = links > 0 && parts.len() == 1 && network.is_oriented();
+    let is_ring = parts.len() == 1 && Class::Ring.contains(network);
+    let labelling = is_ring.then(|| labelling(&setup)).transpose()?;
     let protocols = catalogue.fitting(&setup);
     out.result(
         || {
@@ -46,6 +50,7 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
                 "oriented": oriented,
                 "weighted": weighted,
                 "degree": {"min": least, "max": most},
+                "labels": labelling.map(|ring| labels_json(&setup, ring)),
                 "protocols": protocols,
             })
         },
@@ -76,6 +81,9 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
                 }
                 _ => sheet.row("Parts", "1: it is connected"),
             }
+            if let Some(ring) = labelling {
+                label_rows(&setup, ring, &mut sheet);
+            }
             sheet.row(
                 "Protocols",
                 if protocols.is_empty() { "none fits".to_owned() } else { protocols.join(", ") },
@@ -84,4 +92,60 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
         },
     );
     Ok(Exit::Success)
+}
+
+/// What it takes, for each node, to rank a ring's labels and count them.
+const LABELLING_BYTES: u64 = 48;
+
+fn labelling(setup: &Setup) -> Result<Labelling> {
+    memory::ensure(LABELLING_BYTES * setup.keys.len() as u64)?;
+    Ok(Labelling::on(&setup.topology, &setup.keys))
+}
+
+/// The names of the classes that a ring is in. It is in K_k for every larger k too.
+fn classes(ring: Labelling) -> Vec<String> {
+    let named = [ring.lyndon.map(|_| "A"), ring.smallest_unique.map(|_| "U*")];
+    let within_k = format!("K_{}", ring.multiplicity);
+    [within_k].into_iter().chain(named.into_iter().flatten().map(String::from)).collect()
+}
+
+/// The Lyndon process depends on the direction of travel, so only an oriented ring has one.
+fn lyndon(setup: &Setup, ring: Labelling) -> Option<usize> {
+    let network = &setup.topology;
+    let has_direction =
+        network.is_oriented() && matches!(network.shape(), Shape::Ring | Shape::DirectedRing);
+    ring.lyndon.filter(|_| has_direction)
+}
+
+fn labels_json(setup: &Setup, ring: Labelling) -> Value {
+    json!({
+        "classes": classes(ring),
+        "distinct": ring.distinct,
+        "multiplicity": ring.multiplicity,
+        "period": ring.period,
+        "smallest_unique": ring.smallest_unique.map(|node| setup.node_json(node)),
+        "lyndon": lyndon(setup, ring).map(|node| setup.node_json(node)),
+    })
+}
+
+fn label_rows(setup: &Setup, ring: Labelling, sheet: &mut Sheet) {
+    let symmetry = match ring.lyndon {
+        Some(_) => "asymmetric".to_owned(),
+        None => format!("symmetric with period {}", grouped(ring.period)),
+    };
+    let (distinct, most) = (grouped(ring.distinct), counted(ring.multiplicity, "node"));
+    sheet.row("Labels", format!("{distinct} different, the commonest at {most}; {symmetry}"));
+    sheet.row("Classes", classes(ring).join(", "));
+    if let Some(node) = ring.smallest_unique {
+        sheet.row(
+            "Unique",
+            format!("{}, is the smallest label that occurs once", setup.name_and_id(node)),
+        );
+    }
+    if let Some(node) = lyndon(setup, ring) {
+        sheet.row(
+            "Lyndon",
+            format!("{}, reads the smallest word upstream", setup.name_and_id(node)),
+        );
+    }
 }

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod files;
+mod homonyms;
 mod run;
 
 use std::process::Command;

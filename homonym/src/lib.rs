@@ -1,0 +1,44 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+pub mod a_k;
+pub mod afek_matias;
+pub mod b_k;
+pub mod contest;
+pub mod itai_rodeh;
+mod knowledge;
+pub mod known_size;
+mod labelling;
+pub mod no_knowledge;
+pub mod size_bound;
+pub mod u_k;
+mod view;
+
+pub use a_k::HomonymA;
+pub use afek_matias::AfekMatias;
+pub use b_k::HomonymB;
+pub use election_core::{self, Entity, Outbox, Port, Process, Protocol, Registry, Role};
+pub use itai_rodeh::ItaiRodeh;
+pub use known_size::KnownSize;
+pub use labelling::Labelling;
+pub use no_knowledge::NoKnowledge;
+pub use size_bound::SizeBound;
+pub use u_k::HomonymU;
+pub use view::Label;
+#[cfg(feature = "simulate")]
+pub use {election_simulator as simulator, election_topologies as topologies};
+
+/// Adds every protocol of this family to `registry`.
+pub fn register<R: Registry>(registry: &mut R) {
+    registry.add::<HomonymU<R::Id>>();
+    registry.add::<HomonymA<R::Id>>();
+    registry.add::<HomonymB<R::Id>>();
+    registry.add::<KnownSize<R::Id>>();
+    registry.add::<SizeBound<R::Id>>();
+    registry.add::<NoKnowledge<R::Id>>();
+    registry.add::<ItaiRodeh<R::Id>>();
+    registry.add::<AfekMatias<R::Id>>();
+}

@@ -1,0 +1,77 @@
+//! Rings to test on, and short ways to run them.
+
+use election_homonym::Protocol;
+use election_homonym::election_core::driver::Offer;
+use election_homonym::election_core::{Election, Refusal, Settings};
+use election_homonym::simulator::{Delays, Recording, Replay, Report, Schedule, Simulator};
+use election_homonym::topologies::{Ids, Topology};
+
+/// Every labelling of 1 to `most` nodes, up to renaming that keeps the labels' order.
+pub fn labellings(most: u32) -> impl Iterator<Item = Vec<u64>> {
+    let words = |n: u32| {
+        let base = u64::from(n);
+        (0..base.pow(n)).map(move |code| (0..n).map(|at| code / base.pow(at) % base).collect())
+    };
+    let has_no_gap = |word: &Vec<u64>| word.iter().all(|&x| x == 0 || word.contains(&(x - 1)));
+    (1..=most).flat_map(words).filter(has_no_gap)
+}
+
+/// One rotation of each of those, and then random rings of up to 24 nodes.
+pub fn rings() -> impl Iterator<Item = Vec<u64>> {
+    let is_first =
+        |ring: &Vec<u64>| (1..ring.len()).all(|by| *ring <= [&ring[by..], &ring[..by]].concat());
+    let random = (0..54).map(|seed| {
+        let ids: Ids = format!("repeated:{}", 1 + seed % 5).parse().unwrap();
+        ids.assign(7 + seed as usize % 18, seed, None).unwrap()
+    });
+    labellings(6).filter(is_first).chain(random)
+}
+
+pub fn ring(nodes: usize) -> Topology {
+    format!("directed-ring:{nodes}").parse().unwrap()
+}
+
+pub fn told(parameters: &[(&str, u64)]) -> Settings {
+    let parameters = parameters.iter().map(|&(name, value)| (name.into(), value)).collect();
+    Settings { parameters, ..Settings::default() }
+}
+
+pub fn forced(parameters: &[(&str, u64)]) -> Settings {
+    Settings { force: true, ..told(parameters) }
+}
+
+pub fn unit_delays() -> Schedule {
+    Schedule { delays: Delays::Unit, ..Schedule::default() }
+}
+
+/// Why `P` refuses the directed ring with these labels.
+pub fn refusal<P: Protocol<Id = u64>>(labels: &[u64], settings: Settings) -> Option<Refusal> {
+    Election::<P>::with_settings(&ring(labels.len()), labels, settings).err()
+}
+
+/// One run on a directed ring, with everyone starting and unit delays.
+pub fn run<P: Protocol<Id = u64>>(labels: &[u64], settings: Settings) -> Report<u64> {
+    let ring = ring(labels.len());
+    let election = Election::<P>::with_settings(&ring, labels, settings).unwrap();
+    Simulator::new(election).unwrap().run(&unit_delays()).unwrap()
+}
+
+/// A run that must end cleanly: every node halts, and none gets a message afterwards.
+pub fn run_cleanly<P: Protocol<Id = u64>>(
+    labels: &[u64],
+    settings: Settings,
+    schedule: &Schedule,
+) -> Report<u64> {
+    let (ring, mut recording) = (ring(labels.len()), Recording::default());
+    let election = Election::<P>::with_settings(&ring, labels, settings).unwrap();
+    let mut simulator = Simulator::new(election).unwrap();
+    let report = simulator.record(schedule, &mut recording).unwrap();
+    assert!((0..labels.len()).all(|node| simulator.node(node).entity().is_halted()), "{labels:?}");
+    Replay::new(simulator.election())
+        .play(&recording, |event| {
+            let is_handled = event.delivery.is_none_or(|got| got.fate == Some(Offer::Handled));
+            assert!(is_handled, "{labels:?}: a message reached a node that had halted");
+        })
+        .unwrap();
+    report
+}

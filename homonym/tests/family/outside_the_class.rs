@@ -1,0 +1,90 @@
+//! Rings that a protocol is not for: they are refused, and fail if forced.
+
+use election_homonym::election_core::{Failure, Settings, Verdict};
+use election_homonym::{
+    HomonymA, HomonymB, HomonymU, ItaiRodeh, KnownSize, NoKnowledge, Protocol, SizeBound,
+};
+
+use crate::common::{forced, refusal, rings, run, told};
+use crate::reference::{lyndon, multiplicity, period, smallest_unique};
+
+fn verdict<P: Protocol<Id = u64>>(labels: &[u64], k: u64) -> Verdict {
+    run::<P>(labels, forced(&[("k", k)])).verdict
+}
+
+fn leaders(nodes: &[usize]) -> Verdict {
+    Verdict::Failed(Failure::SeveralLeaders(nodes.into()))
+}
+
+#[track_caller]
+fn refuses<P: Protocol<Id = u64>>(labels: &[u64], settings: Settings, words: &str) {
+    let reason = refusal::<P>(labels, settings).expect("a refusal").to_string();
+    assert!(reason.contains(words), "{reason}");
+}
+
+#[test]
+fn exactly_the_rings_of_the_class_are_admitted() {
+    for (labels, k) in rings().flat_map(|labels| [1, 2, 3].map(|k| (labels.clone(), k))) {
+        let within = multiplicity(&labels) <= k;
+        let admitted = [refusal::<HomonymU<_>>, refusal::<HomonymA<_>>, refusal::<HomonymB<_>>]
+            .map(|refusal| refusal(&labels, told(&[("k", k)])).is_none());
+        let expected = [smallest_unique, lyndon, lyndon].map(|winner| winner(&labels).is_some());
+        assert_eq!(admitted, expected.map(|has_winner| has_winner && within), "{labels:?}, k={k}");
+    }
+}
+
+#[test]
+fn a_refusal_gives_its_reason() {
+    let (symmetric, plain) = ([1, 2, 3, 1, 2, 3], Settings::default);
+    refuses::<HomonymU<_>>(&symmetric, plain(), "period 3");
+    refuses::<HomonymA<_>>(&symmetric, plain(), "period 3");
+    refuses::<HomonymB<_>>(&symmetric, plain(), "period 3");
+    refuses::<KnownSize<_>>(&symmetric, plain(), "period 3");
+    refuses::<NoKnowledge<_>>(&symmetric, plain(), "period 3");
+    refuses::<HomonymU<_>>(&[1, 1, 2, 2], plain(), "needs a unique label");
+    refuses::<HomonymA<_>>(&[1, 1, 1, 2], told(&[("k", 2)]), "set k=3 or more");
+    refuses::<HomonymB<_>>(&[1, 2], told(&[("k", 0)]), "out of range");
+    refuses::<KnownSize<_>>(&[1, 2], told(&[("n", 3)]), "set n=2");
+    refuses::<SizeBound<_>>(&[1, 2], told(&[("max", 1)]), "set max=2 or more");
+    refuses::<ItaiRodeh<_>>(&[1, 2], told(&[("n", 1)]), "set n=2");
+    refuses::<ItaiRodeh<_>>(&[1, 2], told(&[("range", 1)]), "set range=2 or more");
+}
+
+#[test]
+fn a_symmetric_ring_gets_a_leader_in_each_period_or_none() {
+    for labels in rings().filter(|labels| lyndon(labels).is_none()) {
+        let (n, p) = (labels.len(), period(&labels));
+        let each = leaders(&Vec::from_iter((lyndon(&labels[..p]).unwrap()..n).step_by(p)));
+        for protocol in [run::<HomonymA<_>>, run::<HomonymB<_>>, run::<NoKnowledge<_>>] {
+            assert_eq!(protocol(&labels, forced(&[])).verdict, each, "{labels:?}");
+        }
+        let all_stuck = Verdict::Failed(Failure::Undecided((0..n).collect()));
+        assert_eq!(run::<KnownSize<_>>(&labels, forced(&[])).verdict, all_stuck, "{labels:?}");
+    }
+}
+
+#[test]
+fn u_fails_without_a_unique_label() {
+    assert_eq!(verdict::<HomonymU<_>>(&[0, 0], 2), leaders(&[0, 1]));
+    assert_eq!(verdict::<HomonymU<_>>(&[1, 2, 1, 2, 2], 3), leaders(&[0, 2]));
+    let all_stuck = Verdict::Failed(Failure::Undecided(vec![0, 1, 2, 3]));
+    assert_eq!(verdict::<HomonymU<_>>(&[0, 0, 1, 1], 2), all_stuck);
+}
+
+#[test]
+fn too_small_a_k_elects_the_wrong_node_or_several() {
+    assert_ne!(verdict::<HomonymA<_>>(&[0, 1, 1, 1], 1).leader().unwrap(), 0);
+    assert!(matches!(
+        verdict::<HomonymA<_>>(&[0, 0, 0, 1], 1),
+        Verdict::Failed(Failure::SeveralLeaders(_))
+    ));
+    assert_eq!(verdict::<HomonymB<_>>(&[0, 1, 0, 1, 0, 2], 1), leaders(&[2, 4]));
+}
+
+#[test]
+fn the_lower_bound_ring_fools_those_that_decide_too_early() {
+    let labels = [0, 1, 2, 0, 1, 2, 0, 1, 2, 3];
+    assert_eq!(verdict::<HomonymU<_>>(&labels, 1), leaders(&[0, 6]));
+    assert_eq!(verdict::<HomonymA<_>>(&labels, 1), leaders(&[3, 6]));
+    assert_eq!(verdict::<HomonymB<_>>(&labels, 1), leaders(&[3, 6]));
+}
