@@ -135,7 +135,7 @@ impl<I: Id> Last<I> {
         let (mark, pending) = match claimant {
             Claimant::Itself => {
                 let mark = Mark::at_home(&me.id);
-                let pending = mark.launch(plan::last_region(me.dimensions), send);
+                let pending = mark.launch(plan::last_region(me.dimensions), me.ports(), send);
                 (mark, pending)
             }
             Claimant::Visitor(port, probe) => {

@@ -60,6 +60,12 @@ struct Me<I> {
     dimensions: u8,
 }
 
+impl<I> Me<I> {
+    fn ports(&self) -> impl Iterator<Item = Port> + Clone + use<I> {
+        Port::all(self.dimensions.into())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum State<I> {
     Electing { near: Near<I>, last: Last<I> },
@@ -67,7 +73,7 @@ enum State<I> {
     Leader,
 }
 
-/// Whether an event has taken this node's candidacy through a part of the election.
+/// Whether an event has taken this node's candidacy through the stage or stages in hand.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[must_use]
 enum Progress {
@@ -118,7 +124,7 @@ impl<I: Id> Entity for UnorientedHypercube<I> {
 
     fn wake(&mut self, cause: Wake, cx: &mut impl Context<Signal<I>>) {
         if let (Wake::Spontaneous, State::Electing { near, .. }) = (cause, &mut self.state) {
-            let progress = near.enter(1, &self.me, &mut cx.wrapping(Signal::Near));
+            let progress = near.enter(&self.me, 1, Port(0), &mut cx.wrapping(Signal::Near));
             self.after_near(progress, cx);
         }
     }

@@ -114,10 +114,15 @@ impl<I: Id> Near<I> {
     }
 
     /// Takes this node's candidacy into `stage`, if there is such a near stage.
+    ///
+    /// The wave takes the ports from `first` on, which is the one that brought the last stage to its
+    /// end. Any would be correct. But were it always port 0, and ports numbered by dimension, regions
+    /// would lie parallel and seldom meet, and a run would cost half as much again.
     pub(super) fn enter(
         &mut self,
-        stage: u8,
         me: &Me<I>,
+        stage: u8,
+        first: Port,
         cx: &mut impl Context<Signal<I>>,
     ) -> Progress {
         let Some(region) = plan::near_regions(me.dimensions).nth(usize::from(stage) - 1) else {
@@ -130,7 +135,9 @@ impl<I: Id> Near<I> {
             return self.acknowledge(me, stage, None, hit, cx);
         }
         let (_, mark) = self.mark.insert((stage, Mark::at_home(&me.id)));
-        let pending = mark.launch(region, |to, probe| cx.send(to, Signal::Probe { stage, probe }));
+        let ports = me.ports().cycle().skip(first.index());
+        let pending =
+            mark.launch(region, ports, |to, probe| cx.send(to, Signal::Probe { stage, probe }));
         self.relays.push(Relay { stage, pending, hit });
         Progress::NotYet
     }
@@ -144,12 +151,17 @@ impl<I: Id> Near<I> {
     ) -> Progress {
         match signal {
             Signal::Probe { stage, probe } => self.visit(me, port, stage, probe, cx),
-            Signal::Echo { stage, hit } => return self.collect(me, port, stage, hit, cx),
+            Signal::Echo { stage, hit } => {
+                if self.collect(me, port, stage, hit, cx) == Progress::Passed {
+                    return self.enter(me, stage + 1, port, cx);
+                }
+            }
             Signal::Duel { stage, id, mut trip } => {
                 trip.back.came_by(port);
-                match trip.ahead.next_hop() {
-                    Some(next) => cx.send(next, Signal::Duel { stage, id, trip }),
-                    None => return self.duel(me, stage, &id, trip.back, cx),
+                if let Some(next) = trip.ahead.next_hop() {
+                    cx.send(next, Signal::Duel { stage, id, trip });
+                } else if self.duel(me, stage, &id, trip.back, cx) == Progress::Passed {
+                    return self.enter(me, stage + 1, port, cx);
                 }
             }
             Signal::Answer { accepted, route } if route.ends_here() => {
@@ -229,7 +241,7 @@ impl<I: Id> Near<I> {
     ) -> Progress {
         match (parent, hit) {
             (Some(parent), hit) => cx.send(parent, Signal::Echo { stage, hit }),
-            (None, Hit::Clear) => return self.enter(stage + 1, me, cx),
+            (None, Hit::Clear) => return Progress::Passed,
             (None, Hit::Rival(rival, route)) => self.challenge(me, stage, &rival, route, cx),
             (None, Hit::Later) => self.standing = Standing::Idle(stage),
         }
@@ -262,7 +274,7 @@ impl<I: Id> Near<I> {
         if *challenger < me.id {
             answer(available, back, cx);
             if available {
-                return self.enter(stage + 1, me, cx);
+                return Progress::Passed;
             }
         } else if available {
             self.challenge(me, stage, challenger, back, cx);

@@ -25,10 +25,10 @@ pub(super) struct Region {
 }
 
 impl Region {
-    /// What the origin sends.
-    pub(super) fn first_hops(self) -> impl Iterator<Item = (Port, Hop)> {
-        let hop = move |port| Hop { number: 1, inner: port < self.inner, radius: self.radius };
-        (0..self.ports).map(move |port| (Port(port.into()), hop(port)))
+    /// What the origin sends, if it takes its `ports` in this order.
+    fn first_hops(self, ports: impl Iterator<Item = Port>) -> impl Iterator<Item = (Port, Hop)> {
+        let hop = move |taken| Hop { number: 1, inner: taken < self.inner, radius: self.radius };
+        ports.zip((0..self.ports).map(hop))
     }
 }
 
@@ -122,9 +122,14 @@ impl<I: Id> Mark<I> {
         Self { owner, home, copies: Copies::default() }
     }
 
-    /// Starts the owner's wave.
-    pub(super) fn launch(&self, region: Region, send: impl FnMut(Port, Probe<I>)) -> Pending {
-        Pending { parent: None, awaited: self.send(region.first_hops(), send) }
+    /// Starts the owner's wave, which takes the `ports` that it needs in this order.
+    pub(super) fn launch(
+        &self,
+        region: Region,
+        ports: impl Iterator<Item = Port>,
+        send: impl FnMut(Port, Probe<I>),
+    ) -> Pending {
+        Pending { parent: None, awaited: self.send(region.first_hops(ports), send) }
     }
 
     /// Counts a copy of the owner's wave, and passes the wave on if that is due.

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use election_hypercube::UnorientedHypercube;
-use election_hypercube::simulator::{Action, Initiators, Recording, Report};
+use election_hypercube::simulator::{Action, Initiators, Recording, Report, simulate};
 use election_hypercube::unoriented_hypercube::Signal;
+use election_universal::MegaMerger;
 
 use crate::common::{cube, schedule, shuffled_ids, simulator, unordered};
 
@@ -47,6 +48,19 @@ fn the_bound_for_each_node_is_as_calculated() {
         (bound as f64 / ids.len() as f64).round() as u64
     };
     assert_eq!([4, 6, 8, 10, 12, 14].map(bound), [81, 140, 260, 275, 400, 378]);
+}
+
+#[test]
+fn twelve_dimensions_take_under_half_of_mega_mergers_messages() {
+    for seed in 0..3 {
+        for cube in [cube(12), cube(12).shuffle_ports(seed)] {
+            let ids = shuffled_ids(12, seed);
+            let ours = simulate::<UnorientedHypercube<_>>(&cube, &*ids).unwrap();
+            let general = simulate::<MegaMerger<_>>(&cube, ids).unwrap();
+            assert!(ours.verdict.is_success() && general.verdict.is_success());
+            assert!(2 * ours.messages.total() <= general.messages.total(), "seed {seed}");
+        }
+    }
 }
 
 /// The property suite stops at five dimensions, where there are few stages and no steps.
