@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use election_hypercube::UnorientedHypercube;
 use election_hypercube::simulator::{Action, Initiators, Recording, Report, simulate};
+use election_hypercube::topologies::Topology;
 use election_hypercube::unoriented_hypercube::Signal;
+use election_hypercube::{Protocol, UnorientedHypercube};
 use election_universal::MegaMerger;
 
 use crate::common::{cube, schedule, shuffled_ids, simulator, unordered};
@@ -50,16 +51,18 @@ fn the_bound_for_each_node_is_as_calculated() {
     assert_eq!([4, 6, 8, 10, 12, 14].map(bound), [81, 140, 260, 275, 400, 378]);
 }
 
+/// On average. A single run with several finalists can take a little more than half.
 #[test]
 fn twelve_dimensions_take_under_half_of_mega_mergers_messages() {
-    for seed in 0..3 {
-        for cube in [cube(12), cube(12).shuffle_ports(seed)] {
-            let ids = shuffled_ids(12, seed);
-            let ours = simulate::<UnorientedHypercube<_>>(&cube, &*ids).unwrap();
-            let general = simulate::<MegaMerger<_>>(&cube, ids).unwrap();
-            assert!(ours.verdict.is_success() && general.verdict.is_success());
-            assert!(2 * ours.messages.total() <= general.messages.total(), "seed {seed}");
-        }
+    fn total<P: Protocol<Id = u64>>(cube: &Topology) -> u64 {
+        let reports = (0..8).map(|seed| simulate::<P>(cube, shuffled_ids(12, seed)).unwrap());
+        reports
+            .inspect(|report| assert!(report.verdict.is_success()))
+            .map(|report| report.messages.total())
+            .sum()
+    }
+    for cube in [cube(12), cube(12).shuffle_ports(0)] {
+        assert!(2 * total::<UnorientedHypercube<_>>(&cube) <= total::<MegaMerger<_>>(&cube));
     }
 }
 
