@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use election_core::{Description, Protocol, Registry};
 
 use crate::Key;
-use crate::commands::run;
+use crate::commands::{check, replay, run};
 use crate::setup::Setup;
 
 /// Protocols by name. [`Registry::add`] puts one of your own beside the built-in ones.
@@ -18,16 +18,20 @@ pub(crate) struct Entry {
     pub(crate) about: Description,
     pub(crate) fits: fn(&Setup) -> bool,
     pub(crate) run: run::Simulate,
+    pub(crate) replay: replay::Play,
+    pub(crate) check: check::Verify,
 }
 
 impl Registry for Catalogue {
     type Id = Key;
 
-    fn add<P: Protocol<Id = Key>>(&mut self) {
+    fn add<P: Protocol<Id = Key, Message: Send>>(&mut self) {
         self.entries.push(Entry {
             about: P::DESCRIPTION,
             fits: |setup| setup.election::<P>().is_ok(),
             run: run::simulate::<P>,
+            replay: replay::play::<P>,
+            check: check::verify::<P>,
         });
     }
 }

@@ -9,7 +9,7 @@ use clap::{Parser, Subcommand};
 use election_core::Keyword;
 
 use crate::Catalogue;
-use crate::commands::{inspect, list, run};
+use crate::commands::{check, inspect, list, replay, run};
 
 /// Leader election in message-passing networks.
 #[derive(Parser)]
@@ -26,6 +26,7 @@ const EXAMPLES: &str = "\
 Examples:
   elect run stages ring:8 --steps
   elect run yo-yo examples/abilene.graphml
+  elect check stages ring:6 --ids all
 
 Exit codes:
   0  elected, verified, or rightly found impossible
@@ -41,6 +42,10 @@ enum Command {
     Inspect(inspect::Args),
     /// Simulate one election
     Run(run::Args),
+    /// Check every schedule of an election
+    Check(check::Args),
+    /// Run a saved schedule again
+    Replay(replay::Args),
 }
 
 /// How a command ended.
@@ -89,6 +94,9 @@ impl Catalogue {
     /// Runs the command line on this process's arguments.
     pub fn main(&self) -> ExitCode {
         let Cli { command, json } = Cli::parse();
+        // A handler's panic is a verdict, and a check may meet it many times: say where, once.
+        let (report, once) = (std::panic::take_hook(), std::sync::Once::new());
+        std::panic::set_hook(Box::new(move |panic| once.call_once(|| report(panic))));
         let exit = self.execute(command, json).unwrap_or_else(|error| {
             eprintln!("error: {error:#}");
             Exit::BadInput
@@ -101,6 +109,8 @@ impl Catalogue {
         let exit = match command {
             Command::List => list::execute(self, &mut out),
             Command::Inspect(args) => inspect::execute(self, &args, &mut out)?,
+            Command::Check(args) => check::execute(self, &args, &mut out)?,
+            Command::Replay(args) => replay::execute(self, &args, &mut out)?,
             Command::Run(args) => run::execute(self, &args, &mut out)?,
         };
         out.finish()?;

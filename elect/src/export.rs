@@ -1,14 +1,13 @@
 //! `--out`: saving the network, with an election's result marked on it.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use election_core::Network;
 use election_topologies::write::{self, Marks};
-use election_topologies::{Format, Limit, Topology};
+use election_topologies::{Format, Limit};
 
+use crate::files::write_whole;
 use crate::outcome::Outcome;
 use crate::setup::Setup;
 
@@ -38,26 +37,13 @@ impl Args {
         );
         let parents = outcome.and_then(|outcome| outcome.tree.as_ref()).into_iter().flatten();
         let tree: Vec<_> = parents.map(|&end| (end.node, network.peer(end).node)).collect();
-        let ids =
-            outcome.map_or(Vec::new(), |_| (0..network.nodes()).map(|n| setup.id(n)).collect());
+        let ids = outcome.map_or(Vec::new(), |_| setup.ids());
         let leader = outcome.and_then(|outcome| outcome.report.verdict.leader());
 
-        let draft = path.with_added_extension(format!("{}.part", std::process::id()));
-        write_file(
-            &draft,
-            Format::of_path(path),
-            network,
-            &Marks { leader, tree: &tree, ids: &ids },
-        )
-        .and_then(|()| fs::rename(&draft, path))
-        .inspect_err(|_| _ = fs::remove_file(&draft))
-        .with_context(|| format!("cannot write {}", path.display()))
+        let marks = Marks { leader, tree: &tree, ids: &ids };
+        write_whole(path, |file| match Format::of_path(path) {
+            Format::Dot => write::dot(file, network, &marks),
+            _ => write::json(file, network, &marks),
+        })
     }
-}
-
-fn write_file(path: &Path, format: Format, network: &Topology, marks: &Marks) -> io::Result<()> {
-    let mut file = BufWriter::new(File::create(path)?);
-    let write = if format == Format::Dot { write::dot } else { write::json };
-    write(&mut file, network, marks)?;
-    file.flush()
 }

@@ -5,10 +5,12 @@ mod catalogue;
 mod cli;
 mod commands;
 mod export;
+mod files;
 mod key;
 mod network;
 mod outcome;
 mod setup;
+mod story;
 mod text;
 
 pub use catalogue::Catalogue;

@@ -2,7 +2,7 @@
 
 use std::{io, path::Path};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use election_core::Network;
 use election_topologies::{
     Format, Ids, Loaded, ReadOptions, Spec, Topology, read, read_from, read_ids,
@@ -44,15 +44,32 @@ pub(crate) struct Args {
 pub(crate) enum Ports {
     Oriented,
     Shuffled,
+    /// For `check`
+    All,
 }
 
 impl Args {
     pub(crate) fn load(&self) -> Result<Topology> {
+        self.refuse_all_ports()?;
+        self.load_unnumbered()
+    }
+
+    fn refuse_all_ports(&self) -> Result<()> {
+        ensure!(
+            self.ports != Ports::All,
+            "only `elect check` takes --ports all; use oriented or shuffled"
+        );
+        Ok(())
+    }
+
+    /// The network, leaving `--ports all` to the caller.
+    pub(crate) fn load_unnumbered(&self) -> Result<Topology> {
         if self.is_shape() { self.generate(&self.source) } else { Ok(self.wire(self.read()?)) }
     }
 
     /// The network for so many ids. A shape named without a size takes that; any other is loaded once.
     pub(crate) fn sized_by_ids(&self) -> Result<impl Fn(usize) -> Result<Topology>> {
+        self.refuse_all_ports()?;
         let has_no_size = self.is_shape() && SIZED_BY_NODES.contains(&&*self.source.to_lowercase());
         let fixed = if has_no_size { None } else { Some(self.load()?) };
         Ok(move |nodes| match &fixed {

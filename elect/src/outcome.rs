@@ -6,11 +6,11 @@ use election_core::driver::Node;
 use election_core::{
     Description, Election, End, Keyword, Limit, Network, Protocol, Settings, Unmet, Verdict,
 };
-use election_simulator::Report;
+use election_simulator::{Report, Schedule};
 use serde_json::{Value, json};
 
 use crate::Key;
-use crate::cli::Exit;
+use crate::cli::{Exit, Output};
 use crate::setup::Setup;
 use crate::text::{Sheet, counted, grouped};
 
@@ -19,7 +19,7 @@ const SHOWN: usize = 10;
 
 /// A run's report, with what is wanted of its end state.
 pub(crate) struct Outcome {
-    about: Description,
+    pub(crate) about: Description,
     pub(crate) report: Report<Key>,
     pub(crate) settings: Settings,
     unmet: Option<Unmet>,
@@ -118,13 +118,13 @@ impl Outcome {
     }
 
     /// The rows that say how the run ended.
-    pub(crate) fn verdict_rows(&self, setup: &Setup, sheet: &mut Sheet) {
+    pub(crate) fn verdict_rows(&self, setup: &Setup, failed: &str, sheet: &mut Sheet) {
         let who = |node| setup.name_and_id(node);
         match &self.report.verdict {
             Verdict::Elected(node) => sheet.row("Leader", who(*node)),
             verdict @ Verdict::Impossible => sheet.row("Impossible", verdict),
             verdict @ Verdict::Tied => sheet.row("TIED", verdict),
-            Verdict::Failed(failure) => sheet.row("FAILED", failure),
+            Verdict::Failed(failure) => sheet.row(failed, failure),
             Verdict::Incomplete(limit @ Limit::Messages(_)) => {
                 sheet.row("INCOMPLETE", format!("{limit}; --max-messages sets it"))
             }
@@ -138,11 +138,46 @@ impl Outcome {
         }
     }
 
+    /// How the run ended, in words that a replay of it gives too.
+    pub(crate) fn gist(&self) -> String {
+        let Report { verdict, messages, .. } = &self.report;
+        let ending = if let Verdict::Incomplete(_) = verdict {
+            "cut short".to_owned()
+        } else {
+            verdict.to_string()
+        };
+        format!("{ending} ({})", counted(messages.total(), "message"))
+    }
+
+    /// Prints the result of a run under `schedule` or, with none, of a replay.
+    pub(crate) fn print(
+        &self,
+        setup: &Setup,
+        steps: Option<Value>,
+        schedule: Option<&Schedule>,
+        out: &mut Output,
+    ) {
+        let json = || {
+            let mut json = self.json(setup);
+            let extras =
+                [("seed", schedule.map(|schedule| schedule.seed.into())), ("steps", steps)];
+            extras
+                .into_iter()
+                .filter_map(|(name, value)| Some((name, value?)))
+                .for_each(|(name, value)| json[name] = value);
+            json
+        };
+        let timing = |schedule: &Schedule| {
+            format!("{} delays, seed {}", schedule.delays.keyword(), schedule.seed)
+        };
+        out.result(json, || self.text(setup, &schedule.map_or("as saved".to_owned(), timing)));
+    }
+
     /// The whole result. `schedule` says where the run's timing came from.
-    pub(crate) fn text(&self, setup: &Setup, schedule: &str) -> String {
+    fn text(&self, setup: &Setup, schedule: &str) -> String {
         let Report { messages, bound, time, initiators, .. } = &self.report;
         let mut sheet = Sheet::new(setup.heading(&self.about));
-        self.verdict_rows(setup, &mut sheet);
+        self.verdict_rows(setup, "FAILED", &mut sheet);
         let kinds: Vec<_> =
             messages.by_kind().map(|(kind, count)| format!("{} {kind}", grouped(count))).collect();
         sheet.row("Messages", format!("{} = {}", grouped(messages.total()), kinds.join(" + ")));

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, anyhow};
 use election_core::{
     Candidates, Description, Election, Links, Network, Protocol, Refusal, Settings, Unmet,
 };
+use election_simulator::Error;
 use election_topologies::{Ids, Topology, memory};
 use serde_json::{Value, json};
 
@@ -45,6 +46,7 @@ fn parameter(text: &str) -> Result<(String, u64)> {
 }
 
 /// A network with ids and settings, ready for any protocol.
+#[derive(Clone)]
 pub(crate) struct Setup {
     /// What the user called the network.
     pub(crate) source: String,
@@ -56,8 +58,18 @@ pub(crate) struct Setup {
 
 impl Args {
     pub(crate) fn load(&self, about: &Description, links: Links) -> Result<Setup> {
-        let settings = self.settings(links);
-        Setup::new(&self.network, self.ids.as_deref(), about.worst_ids, self.elect, settings)
+        self.on(self.network.load()?, self.ids.as_deref(), about, links)
+    }
+
+    /// These options on a network that is already to hand, with other `ids`.
+    pub(crate) fn on(
+        &self,
+        topology: Topology,
+        ids: Option<&str>,
+        about: &Description,
+        links: Links,
+    ) -> Result<Setup> {
+        Setup::new(&self.network, topology, ids, about.worst_ids, self.elect, self.settings(links))
     }
 
     /// These options on a network and ids that are already to hand.
@@ -76,12 +88,12 @@ impl Args {
 impl Setup {
     pub(crate) fn new(
         network: &network::Args,
+        topology: Topology,
         ids: Option<&str>,
         worst: Option<fn(usize) -> Vec<u64>>,
         elect: Elect,
         settings: Settings,
     ) -> Result<Self> {
-        let topology = network.load()?;
         let assignment = ids.map_or_else(|| Ok(topology.default_ids()), network::ids)?;
         let ids = assignment.assign(topology.nodes(), network.seed, worst)?;
         // Checking the ids takes two more copies of them.
@@ -99,6 +111,10 @@ impl Setup {
 
     pub(crate) fn id(&self, node: usize) -> u64 {
         self.elect.id(self.keys[node])
+    }
+
+    pub(crate) fn ids(&self) -> Vec<u64> {
+        self.keys.iter().map(|&key| self.elect.id(key)).collect()
     }
 
     /// "node 3", or "node 3 (Denver)" if it has a name of its own.
@@ -125,7 +141,12 @@ impl Setup {
 
     /// Adds the way out to an error that is an unmet restriction.
     pub(crate) fn advise(&self, error: anyhow::Error, catalogue: &Catalogue) -> anyhow::Error {
-        let Some(Refusal::Restriction { unmet, .. }) = error.downcast_ref() else { return error };
+        let nested = error.downcast_ref().and_then(|error| {
+            if let Error::Refused(refusal) = error { Some(refusal) } else { None }
+        });
+        let Some(Refusal::Restriction { unmet, .. }) = nested.or(error.downcast_ref()) else {
+            return error;
+        };
         let advice = match unmet {
             Unmet::Disconnected { .. } => {
                 "use --largest-component to keep the largest part".to_owned()

@@ -15,6 +15,16 @@ pub(crate) fn counted(number: impl Display, noun: &str) -> String {
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
+/// A list with commas, cut short if it is long.
+pub(crate) fn abridged(items: impl IntoIterator<Item: Display>) -> String {
+    let mut items = items.into_iter();
+    let shown = Vec::from_iter(items.by_ref().take(24).map(|item| item.to_string())).join(",");
+    match items.count() {
+        0 => shown,
+        rest => format!("{shown} and {} more", grouped(rest)),
+    }
+}
+
 /// Text from a user's file, unable to move the cursor or start a line.
 pub(crate) fn printable(text: &str) -> String {
     text.chars()

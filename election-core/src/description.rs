@@ -46,6 +46,15 @@ pub struct Description {
 }
 
 impl Description {
+    /// The form that runs when this one is `asked` for.
+    pub fn form(&self, asked: Candidates) -> Candidates {
+        if self.forms.contains(&asked) {
+            asked
+        } else {
+            self.forms.first().copied().unwrap_or_default()
+        }
+    }
+
     /// A protocol for any connected network with distinct ids. It survives unordered links, tells
     /// everyone who won, and claims neither a particular winner nor a bound.
     pub const fn named(name: &'static str) -> Self {

@@ -48,9 +48,7 @@ impl<'a, P: Protocol> Election<'a, P> {
         {
             return Err(Refusal::UnknownParameter { name: name.clone(), known: known.collect() });
         }
-        if !about.forms.contains(&settings.candidates) {
-            settings.candidates = about.forms.first().copied().unwrap_or_default();
-        }
+        settings.candidates = about.form(settings.candidates);
         let unmet = about.restrictions.admit(network, settings.links).err();
         let unmet =
             unmet.or_else(|| about.restrictions.distinct_ids.then(|| repeated(&ids)).flatten());

@@ -61,6 +61,11 @@ impl<E: Entity> Node<E> {
         self.recanted
     }
 
+    /// Its [`phase`](Entity::phase), if it has one and is neither asleep nor halted.
+    pub fn phase(&self) -> Option<u64> {
+        (self.awake && !self.entity.is_halted()).then(|| self.entity.phase())?
+    }
+
     /// Wakes the node unless it is awake, and says whether it did.
     #[inline]
     pub fn wake(&mut self, cause: Wake, cx: &mut impl Context<E::Message>) -> bool {

@@ -41,6 +41,8 @@ pub enum Limit {
     Messages(u64),
     /// So many bytes.
     Memory(u64),
+    /// So many coin flips in one handler, when every outcome is to be tried.
+    Flips(usize),
     /// So much time.
     Time(core::time::Duration),
 }
@@ -93,6 +95,8 @@ pub enum Failure {
     BrokenPhase(End),
     /// Some schedule goes on for ever.
     Endless,
+    /// The same steps, taken again, led elsewhere.
+    Unrepeatable,
 }
 
 impl Failure {
@@ -108,7 +112,7 @@ impl Failure {
             | Self::NoSuchLink(End { node, .. })
             | Self::BrokenPhase(End { node, .. })
             | Self::Panic { node, .. } => slice::from_ref(node),
-            Self::NoLeader | Self::OverBound { .. } | Self::Endless => &[],
+            Self::NoLeader | Self::OverBound { .. } | Self::Endless | Self::Unrepeatable => &[],
         }
     }
 }
@@ -131,6 +135,9 @@ impl fmt::Display for Limit {
             Self::Messages(count) => write!(f, "the budget of {count} messages ran out"),
             Self::Memory(bytes) => {
                 write!(f, "the memory limit of {} MB ran out", bytes / 1_000_000)
+            }
+            Self::Flips(count) => {
+                write!(f, "a handler can flip more than {count} coins, too many to try all")
             }
             Self::Time(time) => write!(f, "the time limit of {} s ran out", time.as_secs_f64()),
         }
@@ -167,6 +174,10 @@ impl fmt::Display for Failure {
                     "{nodes} changed whether it accepts a message on {port:?} without changing its phase"
                 )
             }
+            Self::Unrepeatable => write!(
+                f,
+                "a run does not repeat: handlers must depend on nothing but their input and the state that `Eq` compares"
+            ),
             Self::Endless => write!(f, "a run can go on for ever"),
         }
     }

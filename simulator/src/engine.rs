@@ -59,24 +59,36 @@ const DENSE: u64 = 64;
 /// A guess at what an entity keeps for each port.
 const PORT_STATE: usize = 48;
 
+fn is_tabulated<P: Protocol>(election: &Election<'_, P>) -> bool {
+    let (nodes, wires) =
+        (election.ids().len() as u64, election.network().links().saturating_mul(2));
+    (P::DESCRIPTION.uses_every_link || wires <= DENSE * nodes) && wires <= u32::MAX.into()
+}
+
+/// Checks, by a rough estimate, that a run of `election` fits in memory.
+pub fn ensure_room<P: Protocol>(election: &Election<'_, P>) -> Result<(), memory::TooLarge> {
+    let (network, every_link) = (election.network(), P::DESCRIPTION.uses_every_link);
+    let (nodes, wires) = (network.nodes() as u64, network.links().saturating_mul(2));
+    let tabulated = is_tabulated(election);
+    let in_use = if every_link || tabulated { wires } else { 4 * nodes };
+    let in_use = in_use.max(election.most_in_flight().unwrap_or(0));
+    let per_wire = size_of::<Wire>()
+        + size_of::<Letter<P::Message>>()
+        + if every_link { PORT_STATE } else { 0 };
+    memory::ensure(
+        in_use
+            .saturating_mul(per_wire as u64)
+            .saturating_add(nodes * size_of::<Station<P>>() as u64),
+    )
+}
+
 impl<'a, P: Protocol> Simulator<'a, P> {
     /// Gets ready to run `election`, unless it would not fit in memory.
     pub fn new(election: Election<'a, P>) -> Result<Self, Error> {
-        let (network, every_link) = (election.network(), P::DESCRIPTION.uses_every_link);
-        let (nodes, wires) = (network.nodes() as u64, network.links().saturating_mul(2));
-        let tabulated = (every_link || wires <= DENSE * nodes) && wires <= u32::MAX.into();
-        let in_use = if every_link || tabulated { wires } else { 4 * nodes };
-        let in_use = in_use.max(election.most_in_flight().unwrap_or(0));
-        let per_wire = size_of::<Wire>()
-            + size_of::<Letter<P::Message>>()
-            + if every_link { PORT_STATE } else { 0 };
-        memory::ensure(
-            in_use
-                .saturating_mul(per_wire as u64)
-                .saturating_add(nodes * size_of::<Station<P>>() as u64),
-        )?;
-
-        let mut table = Vec::with_capacity(if tabulated { wires as usize } else { 0 });
+        ensure_room(&election)?;
+        let (network, tabulated) = (election.network(), is_tabulated(&election));
+        let mut table =
+            Vec::with_capacity(if tabulated { 2 * network.links() as usize } else { 0 });
         let station = |node| Station {
             node: election.node(node),
             span: if tabulated { tabulate(network, node, &mut table) } else { Span::default() },

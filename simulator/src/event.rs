@@ -5,7 +5,7 @@ use std::fmt::{self, Debug, Display};
 use election_core::driver::Offer;
 use election_core::{Port, Protocol, Role};
 
-/// What one step did. It prints as one line.
+/// What one step did. It prints as one line, with its time first.
 pub struct Event<'a, P: Protocol> {
     /// When, in ticks.
     pub time: u64,
@@ -23,6 +23,8 @@ pub struct Event<'a, P: Protocol> {
     pub decided: Option<Role<&'a P::Id>>,
     /// Its state afterwards.
     pub entity: &'a P,
+    /// Whether the run can repeat for ever from this step on.
+    pub opens_loop: bool,
 }
 
 /// A message that was offered to a node.
@@ -43,7 +45,10 @@ impl<P: Protocol> Event<'_, P> {
     /// The line, with each node written by `name`. Formatting flags reach messages and ids.
     pub fn display<N: Display>(&self, name: impl Fn(usize) -> N) -> impl Display {
         fmt::from_fn(move |f| {
-            write!(f, "{}", name(self.node))?;
+            if self.opens_loop {
+                writeln!(f, "        the steps from here on repeat for ever:")?;
+            }
+            write!(f, "{:>6}  {}", self.time, name(self.node))?;
             if self.woke {
                 f.write_str(if self.delivery.is_some() { " is woken and" } else { " wakes" })?;
             }

@@ -12,11 +12,13 @@ pub struct Recording<M> {
     pub steps: Vec<Step<M>>,
     /// What each call of [`Context::choose`](election_core::Context::choose) returned, in order.
     pub coins: Vec<u32>,
+    /// If the run ends in a state that it has been in, the step from which it can repeat for ever.
+    pub repeats_from: Option<usize>,
 }
 
 impl<M> Default for Recording<M> {
     fn default() -> Self {
-        Self { steps: Vec::new(), coins: Vec::new() }
+        Self { steps: Vec::new(), coins: Vec::new(), repeats_from: None }
     }
 }
 

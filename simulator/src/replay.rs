@@ -18,12 +18,14 @@ pub struct Mismatch {
     pub reason: &'static str,
 }
 
+/// What has been sent to each port and not yet taken, oldest first. No queue is empty.
+type Waiting<M> = FxHashMap<End, VecDeque<M>>;
+
 /// An election that takes the steps it is given. It is slow and plain, and tells what each did.
 pub struct Replay<'e, 'a, P: Protocol> {
     election: &'e Election<'a, P>,
     nodes: Vec<Node<P>>,
-    /// What has been sent to each port and not yet taken, oldest first. No queue is empty.
-    waiting: FxHashMap<End, VecDeque<P::Message>>,
+    waiting: Waiting<P::Message>,
     costs: Costs,
     starters: Starters,
     time: u64,
@@ -95,7 +97,7 @@ impl<'e, 'a, P: Protocol> Replay<'e, 'a, P> {
         find: fn(&VecDeque<P::Message>, &T) -> Option<usize>,
         watch: &mut dyn FnMut(Event<'_, P>),
     ) -> Result<(), Mismatch> {
-        let mut coins = &recording.coins[..];
+        let (mut coins, mut loop_start) = (&recording.coins[..], None);
         for (step, Step { time, node, action }) in recording.steps.iter().enumerate() {
             let mismatch = |reason| Mismatch { step, reason };
             let state = self.nodes.get(*node).ok_or(mismatch("there is no such node"))?;
@@ -116,10 +118,60 @@ impl<'e, 'a, P: Protocol> Replay<'e, 'a, P> {
                     )
                 }
             };
+            let opens_loop = recording.repeats_from == Some(step);
+            if opens_loop {
+                loop_start = Some((self.nodes.clone(), self.waiting.clone()));
+            }
+            // Asking about every waiting message at every step would make a hub quadratic.
+            let before_last = (step + 1 == recording.steps.len()).then(|| state.clone());
             self.time = *time;
-            self.step(*node, delivery, &mut coins, watch).map_err(mismatch)?;
+            self.step(*node, delivery, &mut coins, &mut |event| {
+                watch(Event { opens_loop, ..event })
+            })
+            .map_err(mismatch)?;
+            if let (Some(before), None) = (before_last, &self.failure) {
+                self.failure = self.broken_phase(*node, &before);
+            }
+        }
+        if loop_start
+            .is_some_and(|(nodes, waiting)| nodes == self.nodes && self.has_waiting(&waiting))
+        {
+            self.failure.get_or_insert(Failure::Endless);
         }
         Ok(())
+    }
+
+    /// Whether the same messages wait, in the same order where that matters.
+    fn has_waiting(&self, other: &Waiting<P::Message>) -> bool {
+        let copies = |queue: &VecDeque<P::Message>, message: &P::Message| {
+            queue.iter().filter(|&other| other == message).count()
+        };
+        let alike = |a: &VecDeque<_>, b: &VecDeque<_>| match self.election.links() {
+            Links::Fifo => a == b,
+            Links::Unordered => {
+                a.iter().chain(b).all(|message| copies(a, message) == copies(b, message))
+            }
+        };
+        other.len() == self.waiting.len()
+            && other.iter().all(|(end, a)| self.waiting.get(end).is_some_and(|b| alike(a, b)))
+    }
+
+    /// Whether `node` is in the phase that it was in `before`, with other answers.
+    fn broken_phase(&self, node: usize, before: &Node<P>) -> Option<Failure> {
+        let now = &self.nodes[node];
+        before.phase().filter(|&phase| now.phase() == Some(phase))?;
+        let differs = |end: &End| {
+            self.waiting[end]
+                .iter()
+                .any(|message| before.wants(end.port, message) != now.wants(end.port, message))
+        };
+        self.waiting
+            .keys()
+            .copied()
+            .filter(|end| end.node == node)
+            .filter(differs)
+            .min()
+            .map(Failure::BrokenPhase)
     }
 
     fn delivery(&self, end: End, place: usize) -> Result<Delivery<P::Message>, &'static str> {
@@ -183,6 +235,7 @@ impl<'e, 'a, P: Protocol> Replay<'e, 'a, P> {
             sent,
             decided,
             entity: state.entity(),
+            opens_loop: false,
         });
         Ok(())
     }

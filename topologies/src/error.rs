@@ -60,6 +60,9 @@ pub enum Error {
     /// A link's weight is infinite or not a number, or only some links have one.
     #[error("at the link from {0} to {1}: either every link has a finite weight, or none has one")]
     Weight(usize, usize),
+    /// A [`Snapshot`](crate::Snapshot) is damaged: this field does not fit the rest.
+    #[error("the saved network is damaged: its {0} do not fit together")]
+    Snapshot(&'static str),
     /// Something in a list of ids is not an id.
     #[error(
         "{0:?} is not an id; give random, ascending, descending, worst, \

@@ -9,11 +9,13 @@ mod homonyms;
 mod ids;
 pub mod memory;
 mod nodes;
+mod numbering;
 mod permutation;
 mod random;
 mod read;
 mod recognise;
 pub mod seed;
+mod snapshot;
 mod spec;
 mod table;
 mod topology;
@@ -31,6 +33,7 @@ pub use read::{
     read_from, read_id_lists, read_ids,
 };
 pub use seed::Stream;
+pub use snapshot::Snapshot;
 pub use spec::{LinkCount, Spec};
 pub use topology::{Link, Topology};
 

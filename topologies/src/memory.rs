@@ -41,6 +41,11 @@ fn own_group(system: &mut System) -> Option<CGroupLimits> {
     system.process(pid)?.cgroup_limits()
 }
 
+/// The bytes that this process holds. 0 on a system that does not tell.
+pub fn used() -> u64 {
+    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
+}
+
 /// Checks that `bytes` more can be allocated, under `ulimit -v` too. Small requests cost nothing.
 #[inline]
 pub fn ensure(bytes: u64) -> Result<(), TooLarge> {

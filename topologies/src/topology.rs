@@ -7,7 +7,7 @@ use rand::Rng;
 
 use crate::nodes::{Nodes, Position};
 use crate::recognise::{largest_part, recognise};
-use crate::{Ids, Stream, permutation::Permutation, seed, table::Table, wiring::Wiring};
+use crate::{Ids, Stream, numbering::Numbering, seed, table::Table, wiring::Wiring};
 
 /// A network, generated or read from a file. Cloning it is cheap.
 ///
@@ -17,11 +17,11 @@ pub struct Topology {
     nodes: usize,
     links: u64,
     shape: Shape,
-    wiring: Wiring,
-    /// The key of the ports' permutations, if they are shuffled.
-    shuffle: Option<u64>,
+    pub(crate) wiring: Wiring,
+    /// The ports' numbers, if they are not the wiring's. Then they carry no labels.
+    pub(crate) numbering: Option<Numbering>,
     /// What the file says of the nodes, if there was one.
-    described: Option<Arc<Nodes>>,
+    pub(crate) described: Option<Arc<Nodes>>,
 }
 
 /// A link, seen from outside the network.
@@ -37,7 +37,7 @@ pub struct Link {
 
 impl Topology {
     pub(crate) fn new(nodes: usize, links: u64, shape: Shape, wiring: Wiring) -> Self {
-        Self { nodes, links, shape, wiring, shuffle: None, described: None }
+        Self { nodes, links, shape, wiring, numbering: None, described: None }
     }
 
     /// A simple graph, of whatever shape it turns out to be.
@@ -52,7 +52,22 @@ impl Topology {
     #[must_use]
     pub fn shuffle_ports(&self, seed: u64) -> Self {
         let key = seed::rng(seed, Stream::Ports).next_u64();
-        Self { shuffle: (self.shape != Shape::DirectedRing).then_some(key), ..self.clone() }
+        let numbering = (self.shape != Shape::DirectedRing).then_some(Numbering::Shuffled(key));
+        Self { numbering, ..self.clone() }
+    }
+
+    /// The same network with its ports in another order and without labels: `own[node][port]` is the
+    /// number that `port` has when nothing is shuffled. `None` if that is no order of each node's
+    /// ports, or this is a directed ring.
+    pub fn renumber_ports(&self, own: Vec<Vec<Port>>) -> Option<Self> {
+        let is_order = |(node, ports): (usize, &Vec<Port>)| {
+            let mut sorted = ports.clone();
+            sorted.sort_unstable();
+            sorted.into_iter().eq(Port::all(self.degree(node)))
+        };
+        let fits = own.len() == self.nodes && own.iter().enumerate().all(is_order);
+        (fits && self.shape != Shape::DirectedRing)
+            .then(|| Self { numbering: Some(Numbering::listed(own)), ..self.clone() })
     }
 
     /// What to call `node`: its label in the file, else its key there, else its number.
@@ -92,7 +107,9 @@ impl Topology {
             .each_link()
             .filter_map(|link| Some(([renumbered[link.from]?, renumbered[link.to]?], link.weight)));
         let described = self.described.as_ref().map(|nodes| nodes.select(&kept));
-        Self { shuffle: self.shuffle, ..Self::from_table(Table::new(kept.len(), links), described) }
+        let numbering =
+            self.numbering.clone().filter(|numbering| matches!(numbering, Numbering::Shuffled(_)));
+        Self { numbering, ..Self::from_table(Table::new(kept.len(), links), described) }
     }
 
     /// The ids to use when none are asked for. A generated network gets random ones. A file gets
@@ -117,21 +134,15 @@ impl Topology {
     }
 
     #[inline]
-    fn permutation(&self, key: u64, node: usize) -> Permutation {
-        Permutation::new(key, node, self.degree(node))
-    }
-
-    #[inline]
     fn unshuffled(&self, end: End) -> End {
-        let undo = |key| End { port: self.permutation(key, end.node).undo(end.port), ..end };
-        self.shuffle.map_or(end, undo)
+        self.numbering.as_ref().map_or(end, |numbering| numbering.undo(end, self.degree(end.node)))
     }
 
     /// Out of line, to keep the oriented case small.
     #[inline(never)]
-    fn shuffled_peer(&self, key: u64, end: End) -> End {
+    fn renumbered_peer(&self, numbering: &Numbering, end: End) -> End {
         let far = self.wiring.peer(self.nodes, self.unshuffled(end));
-        End { port: self.permutation(key, far.node).apply(far.port), ..far }
+        numbering.apply(far, self.degree(far.node))
     }
 }
 
@@ -148,9 +159,9 @@ impl Network for Topology {
 
     #[inline]
     fn peer(&self, end: End) -> End {
-        match self.shuffle {
+        match &self.numbering {
             None => self.wiring.peer(self.nodes, end),
-            Some(key) => self.shuffled_peer(key, end),
+            Some(numbering) => self.renumbered_peer(numbering, end),
         }
     }
 
@@ -167,7 +178,7 @@ impl Network for Topology {
     fn label(&self, end: End) -> Option<Label> {
         let port = end.port;
         Some(match (&self.wiring, self.shape) {
-            _ if self.shuffle.is_some() => return None,
+            _ if self.numbering.is_some() => return None,
             (_, Shape::Ring | Shape::DirectedRing) => [Label::Right, Label::Left][port.index()],
             (_, Shape::Complete) => Label::Distance(port.0 + 1),
             (Wiring::Chordal(chords), _) => Label::Distance(chords.distances[port.index()]),

@@ -12,6 +12,7 @@ use crate::Catalogue;
 use crate::cli::{Exit, Output};
 use crate::outcome::Outcome;
 use crate::setup::{self, Setup};
+use crate::story::Story;
 use crate::text::{counted, grouped, table};
 
 const HEADINGS: [&str; 7] = ["Line", "Nodes", "Leader", "Id", "Messages", "Bound", "Time"];
@@ -33,7 +34,7 @@ pub(crate) fn execute(
     for IdList { line, ids } in read_id_lists(file)? {
         let place = || format!("{}, line {line}", file.display());
         let setup = args.with(network(ids.len()).with_context(place)?, &ids, links);
-        let outcome = (entry.run)(&setup, schedule, None)
+        let outcome = (entry.run)(&setup, schedule, &mut Story::new(None, None))
             .map_err(|error| setup.advise(error, catalogue).context(place()))?;
         failed += usize::from(matches!(outcome.exit(), Exit::Failed));
         incomplete += usize::from(matches!(outcome.exit(), Exit::Incomplete));

@@ -25,8 +25,14 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> Result<Exit> {
-    let setup =
-        Setup::new(&args.network, args.ids.as_deref(), None, Elect::Min, Settings::default())?;
+    let setup = Setup::new(
+        &args.network,
+        args.network.load()?,
+        args.ids.as_deref(),
+        None,
+        Elect::Min,
+        Settings::default(),
+    )?;
     args.export.save(&setup, None)?;
     let network = &setup.topology;
     let (nodes, links, shape, parts) =

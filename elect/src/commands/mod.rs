@@ -1,6 +1,8 @@
 //! One module for each subcommand.
 
 pub(crate) mod batch;
+pub(crate) mod check;
 pub(crate) mod inspect;
 pub(crate) mod list;
+pub(crate) mod replay;
 pub(crate) mod run;

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use election_core::{Keyword, Links, Protocol};
-use election_simulator::{Delays, Initiators, Recording, Replay, Schedule, Simulator};
+use election_core::{Links, Protocol};
+use election_simulator::{Delays, Initiators, Recording, Schedule, Simulator};
 
 use crate::cli::{Exit, Output, keyword};
 use crate::outcome::Outcome;
 use crate::setup::{self, Setup};
+use crate::story::Story;
 use crate::{Catalogue, Key, export};
 
 #[derive(clap::Args)]
@@ -32,9 +33,12 @@ pub(crate) struct Args {
     /// Print the run, one delivery to a line
     #[arg(long)]
     steps: bool,
+    /// Save the run, for `elect replay`
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
     /// Hold one election for each line of ids in FILE. A NETWORK with no size, such as `ring`, takes
     /// each line's
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["ids", "steps", "out"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["ids", "steps", "trace", "out"])]
     batch: Option<PathBuf>,
     #[command(flatten)]
     export: export::Args,
@@ -49,46 +53,27 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
     }
     let entry = catalogue.find(&args.setup.protocol)?;
     let setup = args.setup.load(&entry.about, args.links)?;
-    let mut steps = Vec::new();
-    let mut print = |line: String| if out.json { steps.push(line) } else { out.line(line) };
-    let outcome = (entry.run)(&setup, &schedule, args.steps.then_some(&mut print))
+    let mut story = Story::new(args.steps.then_some(out), args.trace.as_deref());
+    let outcome = (entry.run)(&setup, &schedule, &mut story)
         .map_err(|error| setup.advise(error, catalogue))?;
+    let steps = story.finish(&setup, &outcome)?;
     args.export.save(&setup, Some(&outcome))?;
-    if args.steps && !out.json {
-        out.line("");
-    }
-    out.result(
-        || {
-            let mut json = outcome.json(&setup);
-            json["seed"] = seed.into();
-            if args.steps {
-                json["steps"] = steps.into();
-            }
-            json
-        },
-        || outcome.text(&setup, &format!("{} delays, seed {seed}", delays.keyword())),
-    );
+    outcome.print(&setup, steps, Some(&schedule), out);
     Ok(outcome.exit())
 }
 
-pub(crate) type Simulate = fn(&Setup, &Schedule, Option<&mut dyn FnMut(String)>) -> Result<Outcome>;
+pub(crate) type Simulate = fn(&Setup, &Schedule, &mut Story<'_>) -> Result<Outcome>;
 
 pub(crate) fn simulate<P: Protocol<Id = Key>>(
     setup: &Setup,
     schedule: &Schedule,
-    print: Option<&mut dyn FnMut(String)>,
+    story: &mut Story<'_>,
 ) -> Result<Outcome> {
     let mut simulator = Simulator::new(setup.election::<P>()?)?;
-    let report = if let Some(print) = print {
+    let report = if story.is_wanted() {
         let mut recording = Recording::default();
         let report = simulator.record(schedule, &mut recording)?;
-        Replay::new(simulator.election()).play(&recording, |event| {
-            print(format!(
-                "{:>6}  {}",
-                event.time,
-                setup.elect.show(event.display(|node| setup.name(node)))
-            ));
-        })?;
+        story.retell(setup, simulator.election(), &recording)?;
         report
     } else {
         simulator.run(schedule)?

@@ -23,7 +23,7 @@ impl Registry for Golden {
         let report =
             simulator.record(&Schedule::default(), &mut recording).expect("everyone can initiate");
         Replay::new(simulator.election())
-            .play(&recording, |event| lines.push(format!("{:>5}  {event}", event.time)))
+            .play(&recording, |event| lines.push(event.to_string()))
             .expect("a run replays");
         let (messages, bits) = (report.messages.total(), report.messages.bits(8));
         lines.push(format!("{}: {messages} messages, {bits} bits with ids of 8\n", report.verdict));

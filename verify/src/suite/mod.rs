@@ -3,7 +3,7 @@
 mod case;
 mod strategy;
 
-use election_core::{Description, Protocol, Registry, Verdict};
+use election_core::{Description, Failure, Protocol, Registry, Verdict};
 use election_simulator::{Error, Recording, Replay, Simulator};
 use proptest::test_runner::{Config, RngSeed, TestCaseError, TestError, TestRunner};
 
@@ -114,9 +114,7 @@ fn test<P: Protocol<Id: From<u32>>>(case: &Case) -> Result<(), TestCaseError> {
     // The same steps must lead to the same end, or traces and the checker would mislead.
     let mut replay = Replay::new(simulator.election());
     if replay.play(&recording, |_| ()).is_err() || replay.report() != report {
-        return Err(TestCaseError::fail(
-            "a replay of the run ends differently: handlers must depend only on their input",
-        ));
+        return Err(TestCaseError::fail(Failure::Unrepeatable.to_string()));
     }
     Ok(())
 }

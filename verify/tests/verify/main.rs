@@ -1,4 +1,7 @@
 //! The suite and the checker, tried on protocols whose faults are known.
 
+mod campaigns;
+mod checker;
+mod engines;
 mod faulty;
 mod suite;

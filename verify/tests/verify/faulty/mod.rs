@@ -3,5 +3,5 @@
 mod planted;
 mod printed;
 
-pub use planted::{Planted, fault};
+pub use planted::{Planted, Token, fault};
 pub use printed::{AllTheWay, UniStages};

@@ -1,0 +1,231 @@
+//! `elect check`.
+
+mod report;
+
+use std::io::IsTerminal;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use election_core::{Limit, Links, Network, Protocol};
+use election_simulator::Initiators;
+use election_topologies::Topology;
+use election_verify::{
+    Campaign, Check, Checker, Engine, IdOrders, Instance, Networks, Progress, Proof,
+};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::cli::{Exit, Output, keyword};
+use crate::network::Ports;
+use crate::outcome::Outcome;
+use crate::setup::{self, Setup};
+use crate::story::Story;
+use crate::{Catalogue, Key};
+use report::Coverage;
+
+#[derive(clap::Args)]
+#[group(id = "check")]
+#[command(after_help = "\
+Campaigns check many elections, on all cores, and combine freely:
+  --ids all     every order of ids, up to the network's symmetries
+  --ports all   every port numbering
+  graphs:N      as the NETWORK, every connected graph of N nodes")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    setup: setup::Args,
+    /// Who wakes by itself: any (every set of nodes, at any time), or all, random or a list of
+    /// nodes, which wake before any delivery
+    #[arg(long, default_value = "any")]
+    initiators: String,
+    /// Whether a link keeps its messages in order [default: the weakest that the protocol claims to
+    /// survive]
+    #[arg(long, value_parser = keyword::<Links>(), ignore_case = true)]
+    links: Option<Links>,
+    /// Save the counterexample, if there is one
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Give up, incomplete, after so long
+    #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = seconds)]
+    time_limit: Duration,
+    /// Give up, incomplete, past so much memory [default: 4000, or half of what is available]
+    #[arg(long, value_name = "MEGABYTES")]
+    memory_limit: Option<u64>,
+    /// How many threads a campaign uses [default: one for each core]
+    #[arg(long)]
+    jobs: Option<NonZeroUsize>,
+    /// How to search; explicit is the slow second opinion
+    #[arg(long, default_value = "diagram", value_parser = keyword::<Engine>(), ignore_case = true)]
+    engine: Engine,
+}
+
+fn seconds(text: &str) -> Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}
+
+/// A campaign's findings, with a counterexample retold.
+pub(crate) struct Checked {
+    verdict: Verdict,
+    /// The election that was not verified.
+    instance: Option<Setup>,
+    verified: u64,
+    unfit: u64,
+}
+
+enum Verdict {
+    Verified(Proof<Key>),
+    Violated(Box<Outcome>),
+    Incomplete(Limit, Progress),
+}
+
+pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> Result<Exit> {
+    let entry = catalogue.find(&args.setup.protocol)?;
+    let links = args.links.unwrap_or(entry.about.restrictions.weakest_links());
+    let (setup, campaign) = args.campaign(&entry.about, links)?;
+    let coverage = Coverage::new(&entry.about, &setup, &campaign, &args.setup);
+
+    let bar = progress_bar(coverage.is_campaign());
+    let mut story = Story::new(Some(out), args.trace.as_deref());
+    let checked = (entry.check)(&setup, &campaign, &bar, &mut story)
+        .map_err(|error| setup.advise(error, catalogue))?;
+    let steps = match (&checked.verdict, &checked.instance) {
+        (Verdict::Violated(outcome), Some(instance)) => story.finish(instance, outcome)?,
+        _ => None,
+    };
+    out.result(
+        || coverage.json(&checked, steps),
+        || coverage.text(&checked, args.trace.as_deref()),
+    );
+    Ok(match checked.verdict {
+        Verdict::Verified(_) => Exit::Success,
+        Verdict::Violated(_) => Exit::Failed,
+        Verdict::Incomplete(..) => Exit::Incomplete,
+    })
+}
+
+impl Args {
+    /// The campaign, and one of its elections to stand for it.
+    fn campaign(
+        &self,
+        about: &election_core::Description,
+        links: Links,
+    ) -> Result<(Setup, Campaign<Key>)> {
+        let network = &self.setup.network;
+        let every_order =
+            self.setup.ids.as_deref().is_some_and(|ids| ids.trim().eq_ignore_ascii_case("all"));
+        let graph_nodes = graph_nodes(&network.source)?;
+        let every_order = every_order || (graph_nodes.is_some() && self.setup.ids.is_none());
+        let topology = match graph_nodes {
+            Some(nodes) => {
+                ensure!(
+                    network.ports != Ports::Shuffled,
+                    "graphs:N takes --ports oriented or --ports all"
+                );
+                format!("complete:{nodes}").parse()?
+            }
+            None => network.load_unnumbered()?,
+        };
+        let ids = if every_order { Some("ascending") } else { self.setup.ids.as_deref() };
+        let setup = self.setup.on(topology, ids, about, links)?;
+        let default = Campaign::new(setup.topology.clone(), setup.keys.clone());
+        let campaign = Campaign {
+            checker: Checker {
+                initiators: self.initiators(&setup.topology)?,
+                engine: self.engine,
+                time_limit: self.time_limit,
+                memory_limit: self
+                    .memory_limit
+                    .map_or(default.checker.memory_limit, |mb| mb.saturating_mul(1_000_000)),
+            },
+            networks: graph_nodes.map_or(default.networks, Networks::Connected),
+            every_port_numbering: network.ports == Ports::All,
+            ids: if every_order { default.ids } else { IdOrders::These(setup.keys.clone()) },
+            settings: setup.settings.clone(),
+            jobs: self
+                .jobs
+                .unwrap_or(default.jobs)
+                .min(default.jobs.saturating_mul(MOST_JOBS_PER_CORE)),
+        };
+        Ok((setup, campaign))
+    }
+
+    fn initiators(&self, network: &Topology) -> Result<Option<Vec<usize>>> {
+        if self.initiators.trim().eq_ignore_ascii_case("any") {
+            return Ok(None);
+        }
+        let starts = self
+            .initiators
+            .parse::<Initiators>()?
+            .starts(network.nodes(), self.setup.network.seed)?;
+        if starts.iter().any(|start| start.time > 0) {
+            bail!(
+                "a check has no clock, so initiators take no times; --initiators any covers every late wake-up"
+            );
+        }
+        Ok(Some(starts.into_iter().map(|start| start.node).collect()))
+    }
+}
+
+const MOST_JOBS_PER_CORE: NonZeroUsize = NonZeroUsize::new(8).unwrap();
+
+/// The N of `graphs:N`.
+fn graph_nodes(source: &str) -> Result<Option<usize>> {
+    let Some((_, size)) =
+        source.split_once(':').filter(|(name, _)| name.trim().eq_ignore_ascii_case("graphs"))
+    else {
+        return Ok(None);
+    };
+    let most = Networks::MOST_GRAPH_NODES;
+    let nodes = size.trim().parse().ok().filter(|nodes| (1..=most).contains(nodes));
+    nodes.map(Some).with_context(|| format!("in graphs:N, N must be from 1 to {most}"))
+}
+
+/// The steps of the progress bar.
+const NOTCHES: f64 = 1e9;
+
+fn progress_bar(is_campaign: bool) -> ProgressBar {
+    if !std::io::stderr().is_terminal() {
+        return ProgressBar::hidden();
+    }
+    let template = if is_campaign {
+        "checking {wide_bar} {percent}%, {eta} left"
+    } else {
+        "checking {spinner} {elapsed}"
+    };
+    let style = ProgressStyle::with_template(template).expect("a well-formed template");
+    let bar =
+        ProgressBar::new(NOTCHES as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(Duration::from_millis(200));
+    bar
+}
+
+pub(crate) type Verify =
+    fn(&Setup, &Campaign<Key>, &ProgressBar, &mut Story<'_>) -> Result<Checked>;
+
+pub(crate) fn verify<P: Protocol<Id = Key, Message: Send>>(
+    setup: &Setup,
+    campaign: &Campaign<Key>,
+    bar: &ProgressBar,
+    story: &mut Story<'_>,
+) -> Result<Checked> {
+    let findings = campaign.run::<P>(&|done| bar.set_position((done * NOTCHES) as u64));
+    bar.finish_and_clear();
+    let findings = findings?;
+    let instance = findings.instance.map(|Instance { network, ids }| Setup {
+        topology: network,
+        keys: ids,
+        ..setup.clone()
+    });
+    let verdict = match findings.check {
+        Check::Verified(proof) => Verdict::Verified(proof),
+        Check::Incomplete(limit, progress) => Verdict::Incomplete(limit, progress),
+        Check::Violated(counterexample) => {
+            let instance = instance.as_ref().expect("a violation has its election");
+            let mut outcome =
+                story.retell(instance, &instance.election::<P>()?, &counterexample.recording)?;
+            outcome.report.verdict = election_core::Verdict::Failed(counterexample.failure);
+            Verdict::Violated(outcome.into())
+        }
+    };
+    Ok(Checked { verdict, instance, verified: findings.verified, unfit: findings.unfit })
+}

@@ -1,0 +1,263 @@
+//! A check's result, and what it covers.
+
+use std::path::Path;
+
+use election_core::{Candidates, Description, Keyword, Limit, Network, Promise};
+use election_verify::{BigUint, Campaign, IdOrders, Networks, Progress, Proof};
+use serde_json::{Value, json};
+
+use super::{Checked, Verdict};
+use crate::Key;
+use crate::network::Ports;
+use crate::setup::{self, Setup};
+use crate::text::{Sheet, abridged, counted, grouped};
+
+/// What was checked, so that nobody reads more into a verdict.
+pub(super) struct Coverage<'a> {
+    about: &'a Description,
+    setup: &'a Setup,
+    campaign: &'a Campaign<Key>,
+    ports: String,
+}
+
+impl<'a> Coverage<'a> {
+    pub fn new(
+        about: &'a Description,
+        setup: &'a Setup,
+        campaign: &'a Campaign<Key>,
+        args: &setup::Args,
+    ) -> Self {
+        let is_one = matches!(campaign.networks, Networks::One(_));
+        let ports = match args.network.ports {
+            Ports::All => "every numbering".to_owned(),
+            Ports::Shuffled => format!("one numbering, shuffled by seed {}", args.network.seed),
+            Ports::Oriented if is_one && setup.topology.is_oriented() => "oriented".to_owned(),
+            Ports::Oriented => "one numbering".to_owned(),
+        };
+        Self { about, setup, campaign, ports }
+    }
+
+    pub fn is_campaign(&self) -> bool {
+        let Campaign { networks, every_port_numbering, ids, .. } = self.campaign;
+        *every_port_numbering
+            || matches!(networks, Networks::Connected(_))
+            || matches!(ids, IdOrders::Every(_))
+    }
+
+    fn candidates(&self) -> Candidates {
+        self.about.form(self.setup.settings.candidates)
+    }
+
+    fn leaders(&self, proof: &Proof<Key>) -> Vec<u64> {
+        let mut ids = Vec::from_iter(proof.leaders.iter().map(|&key| self.setup.elect.id(key)));
+        ids.sort_unstable();
+        ids
+    }
+
+    /// What a run with no leader comes to.
+    fn leaderless(&self) -> &'static str {
+        if self.about.promise == Promise::ElectionIfPossible { "impossible" } else { "tied" }
+    }
+
+    pub fn json(&self, checked: &Checked, steps: Option<Value>) -> Value {
+        let Campaign { networks, ids, checker, settings, .. } = self.campaign;
+        let is_one = matches!(networks, Networks::One(_));
+        let mut json = json!({
+            "verdict": match checked.verdict {
+                Verdict::Verified(_) => "verified",
+                Verdict::Violated(_) => "violated",
+                Verdict::Incomplete(..) => "incomplete",
+            },
+            "protocol": self.about.name,
+            "network": self.setup.source,
+            "nodes": self.setup.topology.nodes(),
+            "links": is_one.then(|| self.setup.topology.links()),
+            "leaders": null,
+            "messages": null,
+            "elections": {"verified": checked.verified, "outside_restrictions": checked.unfit},
+            "covered": {
+                "ids": if let IdOrders::Every(_) = ids { json!("all") } else { json!(self.setup.ids()) },
+                "ports": self.ports,
+                "links": settings.links.keyword(),
+                "initiators": checker.initiators.as_ref().map_or(json!("any"), |nodes| json!(nodes)),
+                "candidates": self.candidates().keyword(),
+                "parameters": settings.parameters,
+            },
+        });
+        match (&checked.verdict, &checked.instance) {
+            (Verdict::Verified(proof), _) => {
+                json["leaders"] = self.leaders(proof).into();
+                json["messages"] = json!({"min": proof.fewest, "max": proof.most});
+                json["states"] = u64::try_from(&proof.states)
+                    .map_or(proof.states.to_string().into(), Value::from);
+                json["termination"] =
+                    if proof.most.is_some() { "always" } else { "with probability 1" }.into();
+                json["other_endings"] =
+                    Value::from_iter(proof.leaderless.then(|| self.leaderless()));
+            }
+            (Verdict::Violated(outcome), Some(instance)) => {
+                json["reason"] = outcome.report.verdict.to_string().into();
+                json["counterexample"] = outcome.json(instance);
+                json["counterexample"]["ids"] = instance.ids().into();
+                json["counterexample"]["steps"] = steps.into();
+            }
+            (Verdict::Violated(_), None) => unreachable!("a violation has its election"),
+            (Verdict::Incomplete(limit, Progress { nodes, node_states, states }), _) => {
+                json["reason"] = limit.to_string().into();
+                json["progress"] =
+                    json!({"nodes": nodes, "node_states": node_states, "states": states});
+            }
+        }
+        json
+    }
+
+    pub fn text(&self, checked: &Checked, trace: Option<&Path>) -> String {
+        let nodes = self.setup.topology.nodes();
+        let mut sheet = Sheet::new(match self.campaign.networks {
+            Networks::One(_) => self.setup.heading(self.about),
+            Networks::Connected(_) => format!(
+                "{} on every connected graph of {}",
+                self.about.name,
+                counted(nodes, "node")
+            ),
+        });
+        match (&checked.verdict, &checked.instance) {
+            (Verdict::Verified(proof), _) => self.proof_rows(proof, &mut sheet),
+            (Verdict::Violated(outcome), Some(instance)) => {
+                outcome.verdict_rows(instance, "VIOLATED", &mut sheet);
+                if self.is_campaign() {
+                    let links = instance
+                        .topology
+                        .each_link()
+                        .map(|link| format!("{}-{}", link.from, link.to));
+                    sheet.row(
+                        "Found with",
+                        format!("ids {}; links {}", abridged(instance.ids()), abridged(links)),
+                    );
+                }
+                sheet.row(
+                    "Trace",
+                    trace.map_or("--trace FILE saves this run".to_owned(), |path| {
+                        format!("elect replay {}", path.display())
+                    }),
+                );
+            }
+            (Verdict::Violated(_), None) => unreachable!("a violation has its election"),
+            (Verdict::Incomplete(limit, progress), _) => {
+                let option = match limit {
+                    Limit::Time(_) => "; --time-limit sets it",
+                    Limit::Memory(_) => "; --memory-limit sets it",
+                    Limit::Messages(_) | Limit::Flips(_) => "",
+                };
+                sheet.row("INCOMPLETE", format!("{limit}{option}"));
+                let Progress { nodes: done, node_states, states } = progress;
+                let explicit = if *states > 0 {
+                    format!(", {} of the network", counted(states, "state"))
+                } else {
+                    String::new()
+                };
+                sheet.row(
+                    "Reached",
+                    format!(
+                        "{done} of {} in the diagram, {} of single nodes{explicit}",
+                        counted(nodes, "node"),
+                        counted(node_states, "state")
+                    ),
+                );
+            }
+        }
+        if self.is_campaign() {
+            let unfit = if checked.unfit > 0 {
+                format!("; {} outside the restrictions left out", grouped(checked.unfit))
+            } else {
+                String::new()
+            };
+            sheet.row("Elections", format!("{} verified{unfit}", grouped(checked.verified)));
+        }
+        self.scope_rows(
+            if let Verdict::Verified(_) = checked.verdict { "Covered" } else { "Asked for" },
+            &mut sheet,
+        );
+        sheet.finish()
+    }
+
+    fn proof_rows(&self, proof: &Proof<Key>, sheet: &mut Sheet) {
+        let ends = if proof.most.is_some() {
+            "every run ends"
+        } else {
+            "whatever the scheduler does, a run ends with probability 1"
+        };
+        let has_bound = self.about.bound.messages.is_some() && !self.setup.settings.force;
+        let otherwise = match self.about.promise {
+            _ if !proof.leaderless => "",
+            Promise::ElectionIfPossible => " (or all agree that none can be elected)",
+            _ => " (unless the top rank ties)",
+        };
+        sheet.row(
+            "Verified",
+            format!("{ends}, with one leader and everyone else its follower{otherwise}"),
+        );
+        let leaders = self.leaders(proof);
+        sheet.row(
+            "Can win",
+            if leaders.is_empty() {
+                "nobody".to_owned()
+            } else {
+                format!("id {}", abridged(leaders))
+            },
+        );
+        let range = match proof.most {
+            Some(most) if most == proof.fewest => format!("always {}", grouped(most)),
+            Some(most) => format!("{} to {}", grouped(proof.fewest), grouped(most)),
+            None => format!("{} or more", grouped(proof.fewest)),
+        };
+        let bound = if has_bound {
+            format!(", within the bound {}", self.about.bound.formula)
+        } else {
+            String::new()
+        };
+        sheet.row("Messages", range + &bound);
+        sheet.row("States", magnitude(&proof.states));
+    }
+
+    fn scope_rows(&self, label: &str, sheet: &mut Sheet) {
+        let Campaign { ids, checker, settings, .. } = self.campaign;
+        sheet.row(
+            label,
+            format!("every delivery order and coin flip, on {} links", settings.links.keyword()),
+        );
+        let initiators = match &checker.initiators {
+            None => "every set, at any time".to_owned(),
+            Some(nodes) if nodes.len() == self.setup.keys.len() => {
+                "everyone, before any delivery".to_owned()
+            }
+            Some(nodes) => format!("only node {}, before any delivery", abridged(nodes)),
+        };
+        sheet.row(
+            "",
+            format!("initiators: {initiators}; candidates: {}", self.candidates().keyword()),
+        );
+        let ids = match ids {
+            IdOrders::These(_) => format!("only {}", abridged(self.setup.ids())),
+            IdOrders::Every(_) if self.about.restrictions.distinct_ids => {
+                "every order, up to symmetry".to_owned()
+            }
+            IdOrders::Every(_) => "every labelling, repeats included, up to symmetry".to_owned(),
+        };
+        sheet.row("", format!("ids: {ids}"));
+        sheet.row("", format!("ports: {}", self.ports));
+        for (name, value) in &settings.parameters {
+            sheet.row("", format!("parameter: {name}={value}"));
+        }
+    }
+}
+
+/// A count in full, or past 18 digits its size.
+fn magnitude(count: &BigUint) -> String {
+    let digits = count.to_string();
+    if digits.len() <= 18 {
+        grouped(digits)
+    } else {
+        format!("{}.{} x 10^{}", &digits[..1], &digits[1..3], digits.len() - 1)
+    }
+}

@@ -1,0 +1,72 @@
+//! `elect replay`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use election_core::Protocol;
+use election_simulator::{Recording, Replay, Trace};
+use election_topologies::memory;
+
+use crate::Catalogue;
+use crate::cli::{Exit, Output};
+use crate::key::{Elect, Key};
+use crate::outcome::Outcome;
+use crate::setup::Setup;
+use crate::story::Story;
+use crate::text::printable;
+
+#[derive(clap::Args)]
+#[group(id = "replay")]
+pub(crate) struct Args {
+    /// A file from `elect run --trace` or `elect check --trace`
+    trace: PathBuf,
+    /// Print the run, one delivery to a line
+    #[arg(long)]
+    steps: bool,
+}
+
+pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> Result<Exit> {
+    let in_file = || args.trace.display().to_string();
+    let trace = read(args).with_context(in_file)?;
+    let entry = catalogue.find(&trace.protocol).with_context(in_file)?;
+    let elect = if trace.reversed { Elect::Max } else { Elect::Min };
+    let setup = Setup {
+        source: trace.source,
+        topology: trace.network.restore().with_context(in_file)?,
+        keys: trace.ids.iter().map(|&id| elect.key(id)).collect(),
+        elect,
+        settings: trace.settings,
+    };
+    let mut story = Story::new(args.steps.then_some(out), None);
+    let outcome = (entry.replay)(&setup, &trace.recording, &mut story)
+        .with_context(|| format!("{} is damaged, or its protocol has changed", in_file()))?;
+    let steps = story.finish(&setup, &outcome)?;
+    if outcome.gist() != trace.outcome {
+        eprintln!(
+            "note: when the trace was saved, it ended differently: {}",
+            printable(&trace.outcome)
+        );
+    }
+    outcome.print(&setup, steps, None, out);
+    Ok(outcome.exit())
+}
+
+fn read(args: &Args) -> Result<Trace> {
+    // Its steps take several times the room of their text.
+    memory::ensure(args.trace.metadata()?.len().saturating_mul(10))?;
+    Ok(Trace::parse(&std::fs::read_to_string(&args.trace)?)?)
+}
+
+pub(crate) type Play = fn(&Setup, &Recording<usize>, &mut Story<'_>) -> Result<Outcome>;
+
+pub(crate) fn play<P: Protocol<Id = Key>>(
+    setup: &Setup,
+    recording: &Recording<usize>,
+    story: &mut Story<'_>,
+) -> Result<Outcome> {
+    let election = setup.election::<P>()?;
+    election_simulator::ensure_room(&election)?;
+    let mut replay = Replay::new(&election);
+    replay.play_places(recording, |event| story.hear(setup, &event))?;
+    Ok(Outcome::new(setup, &election, replay.report(), &|node| replay.node(node)))
+}

@@ -1,0 +1,40 @@
+//! The checker as one line of a test.
+
+use election_core::{Keyword, Network, Protocol, Settings};
+use election_topologies::Topology;
+
+use super::Campaign;
+use crate::Check;
+
+/// Checks `P` on a generated `network`, such as `"ring:4"`: under every schedule, with every order
+/// of ids, in each of its forms, and on the weakest links that it claims to survive.
+///
+/// # Panics
+/// Unless all of that is verified. A counterexample is printed step by step.
+#[track_caller]
+pub fn assert_verified<P>(network: &str)
+where
+    P: Protocol<Id: From<u32> + Send + Sync, Message: Send>,
+{
+    let about = P::DESCRIPTION;
+    let topology: Topology = network.parse().unwrap_or_else(|error| panic!("{error}"));
+    let ids = (1..=topology.nodes() as u32).map(P::Id::from).collect();
+    let mut campaign = Campaign::new(topology, ids);
+    for &candidates in about.forms {
+        campaign.settings = Settings {
+            links: about.restrictions.weakest_links(),
+            candidates,
+            ..Settings::default()
+        };
+        let findings = campaign.run::<P>(&|_| ()).unwrap_or_else(|error| panic!("{error}"));
+        let ids = findings.instance.map(|instance| instance.ids).unwrap_or_default();
+        let (links, form) = (campaign.settings.links.keyword(), candidates.keyword());
+        let case =
+            format!("{} on {network} (ids {ids:?}, {links} links, candidates: {form})", about.name);
+        match findings.check {
+            Check::Verified(_) => {}
+            Check::Violated(counterexample) => panic!("{case} fails: {counterexample}"),
+            Check::Incomplete(limit, _) => panic!("the check of {case} is incomplete: {limit}"),
+        }
+    }
+}

@@ -1,0 +1,298 @@
+//! The model that both engines search. A state of the network is one *cell* for each node: the
+//! node's state, its inbox, and how many messages it has sent.
+//!
+//! A cell is made only when a reachable one leads to it, so handlers never see impossible input.
+
+use std::ops::Range;
+
+use election_core::{Limit, Links};
+use rustc_hash::FxHashMap;
+
+use super::budget::Budget;
+use super::intern::EMPTY;
+use super::machine::{Letter, Set};
+use super::reactions::Reactions;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Cell {
+    pub state: u32,
+    /// Sorted by port and then by age or, on unordered links, by message. Refused ones stay here.
+    pub inbox: u32,
+    /// Always 0 if messages are not counted.
+    pub sent: u32,
+    /// Whether it woke by itself, if the verdict depends on that.
+    pub initiator: bool,
+    /// Whether its last step broke a rule. It takes no more.
+    pub crashed: bool,
+}
+
+/// A step that a cell can take.
+#[derive(Clone, Copy)]
+pub(super) struct Move {
+    pub next: u32,
+    pub event: u32,
+    pub reaction: u32,
+}
+
+/// Whether a node wakes by itself.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Start {
+    /// At any time, or never.
+    May,
+    /// Before it takes any message.
+    Must,
+    Never,
+}
+
+/// The election, as far as it does not depend on the protocol's types.
+pub(super) struct Rules {
+    pub links: Links,
+    /// By node.
+    pub starts: Vec<Start>,
+    pub marks_initiators: bool,
+    /// The bound with everyone initiating.
+    pub bound: Option<u64>,
+}
+
+/// Why a search stopped early.
+pub(super) enum Stop {
+    Limit(Limit),
+    /// The counters may have no end.
+    Suspicion,
+}
+
+impl From<Limit> for Stop {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+pub(super) struct Cells<'r, 'a> {
+    pub reactions: &'r mut Reactions<'a>,
+    pub rules: &'r Rules,
+    pub budget: &'r mut Budget,
+    pub counting: bool,
+    /// Whether some node has sent more than the bound by itself.
+    pub overspent: bool,
+    /// A node that sends more than this raises [`Stop::Suspicion`], as does a coin with no bound.
+    pub suspect_above: Option<u32>,
+    cells: Set<Cell>,
+    /// By cell: how many steps and deliveries first led to it.
+    pub ages: Vec<u32>,
+    /// By cell, once known.
+    move_ranges: Vec<Option<Range<u32>>>,
+    pub moves: Vec<Move>,
+    /// By parcel and cell.
+    pub deliveries: FxHashMap<(u32, u32), u32>,
+    /// After a crash the search goes on a while, for a shorter way to one. Then cells stop moving.
+    freeze_at: Option<usize>,
+    scratch: Vec<Letter>,
+}
+
+impl<'r, 'a> Cells<'r, 'a> {
+    pub fn new(
+        reactions: &'r mut Reactions<'a>,
+        rules: &'r Rules,
+        budget: &'r mut Budget,
+        counting: bool,
+    ) -> Self {
+        let (cells, ages, move_ranges, moves, deliveries, scratch) = Default::default();
+        let (suspect_above, freeze_at) = (None, None);
+        Self {
+            reactions,
+            rules,
+            budget,
+            counting,
+            overspent: false,
+            suspect_above,
+            cells,
+            ages,
+            move_ranges,
+            moves,
+            deliveries,
+            freeze_at,
+            scratch,
+        }
+    }
+
+    /// How many nodes there are, and so levels.
+    pub fn levels(&self) -> u32 {
+        self.rules.starts.len() as u32
+    }
+
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    #[inline]
+    pub fn get(&self, cell: u32) -> Cell {
+        self.cells[cell as usize]
+    }
+
+    pub fn has_crash(&self) -> bool {
+        self.freeze_at.is_some()
+    }
+
+    /// A move as a step of a [`Witness`](super::Witness).
+    pub fn witnessed(&self, step: Move) -> (u32, bool) {
+        (step.reaction, self.get(step.next).crashed)
+    }
+
+    /// The sleeping cell of `level`.
+    pub fn first(&mut self, level: u32) -> u32 {
+        let state = self.reactions.machine.first_state(self.reactions.order.node(level));
+        self.intern(Cell { state, inbox: EMPTY, sent: 0, initiator: false, crashed: false }, 0)
+    }
+
+    /// `cell` with `parcel` added to its inbox.
+    #[inline]
+    pub fn deliver(&mut self, parcel: u32, cell: u32) -> u32 {
+        if let Some(&known) = self.deliveries.get(&(parcel, cell)) {
+            return known;
+        }
+        let old = self.get(cell);
+        let inbox = self.rearranged(old.inbox, None, Some(parcel));
+        let new = self.intern(Cell { inbox, ..old }, self.ages[cell as usize] + 1);
+        self.deliveries.insert((parcel, cell), new);
+        new
+    }
+
+    /// Where the moves of `cell` lie in `moves`. Those with the same input lie together.
+    #[inline]
+    pub fn moves_of(&mut self, cell: u32) -> Result<Range<usize>, Stop> {
+        if self.move_ranges[cell as usize].is_none() {
+            self.move_ranges[cell as usize] = Some(self.find_moves(cell)?);
+        }
+        Ok(self.known_moves(cell))
+    }
+
+    /// The same, but none if nobody has asked for them.
+    #[inline]
+    pub fn known_moves(&self, cell: u32) -> Range<usize> {
+        self.move_ranges[cell as usize]
+            .as_ref()
+            .map_or(0..0, |range| range.start as usize..range.end as usize)
+    }
+
+    /// Whether `cell`, whose moves are known, may rest for ever unless another message comes.
+    pub fn is_quiet(&self, cell: u32) -> bool {
+        let optional = |step: &Move| self.reactions.all[step.reaction as usize].input.is_none();
+        let moves = &self.moves[self.known_moves(cell)];
+        moves.is_empty() || (self.start(self.get(cell)) == Start::May && moves.iter().all(optional))
+    }
+
+    fn start(&self, cell: Cell) -> Start {
+        self.rules.starts[self.reactions.machine.node(cell.state)]
+    }
+
+    fn intern(&mut self, cell: Cell, age: u32) -> u32 {
+        let (number, is_new) = self.cells.insert_full(cell);
+        if is_new {
+            self.ages.push(age);
+            self.move_ranges.push(None);
+        }
+        number as u32
+    }
+
+    /// `inbox` without the letter at place `taken`, and with `parcel`.
+    fn rearranged(&mut self, inbox: u32, taken: Option<usize>, parcel: Option<u32>) -> u32 {
+        let (mail, letters) = (&mut self.reactions.mail, &mut self.scratch);
+        letters.clear();
+        letters.extend(mail.get(inbox));
+        taken.map(|place| letters.remove(place));
+        letters.extend(mail.get(parcel.unwrap_or(EMPTY)));
+        match self.rules.links {
+            Links::Fifo => letters.sort_by_key(|letter| letter.port),
+            Links::Unordered => letters.sort_unstable(),
+        }
+        mail.intern(letters)
+    }
+
+    #[inline(never)]
+    fn find_moves(&mut self, number: u32) -> Result<Range<u32>, Stop> {
+        let (cell, first) = (self.get(number), self.moves.len() as u32);
+        if cell.crashed || self.freeze_at.is_some_and(|most| self.len() > most) {
+            return Ok(first..first);
+        }
+        let (asleep, start) = (!self.reactions.machine.is_awake(cell.state), self.start(cell));
+        if asleep && start != Start::Never {
+            self.add_moves(number, None)?;
+        }
+        let mut last_offered: Option<Letter> = None;
+        for place in 0..self.reactions.mail.get(cell.inbox).len() {
+            let letter = self.reactions.mail.get(cell.inbox)[place];
+            let blocked = |last: Letter| {
+                last == letter || (self.rules.links == Links::Fifo && last.port == letter.port)
+            };
+            let wanted = || {
+                if asleep {
+                    start != Start::Must
+                } else {
+                    self.reactions.machine.wants(cell.state, letter)
+                }
+            };
+            if !last_offered.is_some_and(blocked) && wanted() {
+                last_offered = Some(letter);
+                self.add_moves(number, Some(place))?;
+            }
+        }
+        Ok(first..self.moves.len() as u32)
+    }
+
+    /// Adds the moves in which a cell is offered the letter at `place` or, with none, wakes.
+    fn add_moves(&mut self, number: u32, place: Option<usize>) -> Result<(), Stop> {
+        let cell = self.get(number);
+        let input = place.map(|place| self.reactions.mail.get(cell.inbox)[place]);
+        for reaction in self.reactions.of(cell.state, input, self.budget)? {
+            self.budget.spend(4)?;
+            let (next, event) = match self.after(cell, place, reaction)? {
+                Some(next) => (next, self.reactions.all[reaction as usize].event),
+                None => {
+                    self.freeze_at.get_or_insert(2 * self.len() + 10_000);
+                    (Cell { crashed: true, ..cell }, self.reactions.silence(cell.state))
+                }
+            };
+            let next = self.intern(next, self.ages[number as usize] + 1);
+            self.moves.push(Move { next, event, reaction });
+        }
+        Ok(())
+    }
+
+    /// What `reaction` makes of `cell`. `None` if it breaks a rule.
+    fn after(
+        &mut self,
+        cell: Cell,
+        place: Option<usize>,
+        reaction: u32,
+    ) -> Result<Option<Cell>, Stop> {
+        let reaction = &self.reactions.all[reaction as usize];
+        let Some(state) = reaction.state else { return Ok(None) };
+        let sent = if self.counting { cell.sent + reaction.sent } else { 0 };
+        let unbounded_coins = self.rules.bound.is_none() && !reaction.coins.is_empty();
+        if self.rules.bound.is_some_and(|bound| u64::from(sent) > bound) {
+            self.overspent = true;
+            return Ok(None);
+        } else if self.suspect_above.is_some_and(|most| sent > most || unbounded_coins) {
+            return Err(Stop::Suspicion);
+        }
+        let (taken, echo) = (place.filter(|_| reaction.consumed), reaction.echo);
+        let initiator = cell.initiator || (place.is_none() && self.rules.marks_initiators);
+        let next = Cell {
+            state,
+            inbox: self.rearranged(cell.inbox, taken, echo),
+            sent,
+            initiator,
+            crashed: false,
+        };
+        Ok(self.keeps_phase_promise(cell.state, next).then_some(next))
+    }
+
+    /// Whether a node that stays in its phase still gives the same answers about its inbox.
+    fn keeps_phase_promise(&self, before: u32, after: Cell) -> bool {
+        let (machine, inbox) = (&self.reactions.machine, self.reactions.mail.get(after.inbox));
+        let same_answer =
+            |&letter: &Letter| machine.wants(before, letter) == machine.wants(after.state, letter);
+        let phase = machine.phase(before);
+        phase.is_none() || phase != machine.phase(after.state) || inbox.iter().all(same_answer)
+    }
+}

@@ -1,0 +1,115 @@
+//! From the moves that an engine found to a run that people can follow.
+
+use std::collections::VecDeque;
+use std::fmt;
+
+use election_core::{Election, Failure, Protocol, Verdict};
+use election_simulator::{Recording, Replay, Step};
+use rustc_hash::FxHashMap;
+
+use super::Witness;
+use super::machine::Letter;
+use super::reactions::Reactions;
+
+/// A run that breaks a promise. It prints step by step.
+#[derive(Clone, Debug)]
+pub struct Counterexample<M> {
+    /// What goes wrong.
+    pub failure: Failure,
+    /// The run, for a [`Replay`]. A step's time is the length of the longest chain of messages
+    /// that leads to it.
+    pub recording: Recording<M>,
+    story: Vec<String>,
+}
+
+/// One step, by the numbers.
+pub(super) struct Turn {
+    pub time: u64,
+    pub node: usize,
+    pub input: Option<Letter>,
+    pub coins: Vec<u32>,
+}
+
+/// Puts the steps of a witness in order of time. Each node's steps keep their order, and no message
+/// is taken before it is sent, so the run is the same.
+pub(super) fn arrange(witness: &Witness, reactions: &Reactions<'_>) -> Vec<Turn> {
+    let mut arrivals = FxHashMap::<(u32, Letter), VecDeque<u64>>::default();
+    let mut clocks = FxHashMap::<u32, u64>::default();
+    let (mut turns, mut latest, mut crash) = (Vec::new(), 0, None);
+    for &(number, crashes) in &witness.steps {
+        let reaction = &reactions.all[number as usize];
+        let event = &reactions.events[reaction.event as usize];
+        let arrival = reaction.input.and_then(|letter| {
+            let times = arrivals.get_mut(&(event.actor, letter))?;
+            if reaction.consumed { times.pop_front() } else { times.front().copied() }
+        });
+        // A loop keeps its order, so that it stays in one piece.
+        let floor = if witness.repeats_from.is_some() { latest } else { 0 };
+        let clock = clocks.entry(event.actor).or_default();
+        let time = arrival.unwrap_or(0).max(floor).max(*clock);
+        *clock = time;
+        latest = latest.max(time);
+        let turn = Turn {
+            time,
+            node: reactions.order.node(event.actor),
+            input: reaction.input,
+            coins: reaction.coins.clone(),
+        };
+        if crashes {
+            crash = Some(Turn { time: latest, ..turn });
+            break;
+        }
+        turns.push(turn);
+        let parcels = event.deliveries.iter().map(|delivery| (delivery.level, delivery.parcel));
+        for (level, parcel) in parcels.chain(reaction.echo.map(|parcel| (event.actor, parcel))) {
+            for &letter in reactions.mail.get(parcel) {
+                arrivals.entry((level, letter)).or_default().push_back(time + 1);
+            }
+        }
+    }
+    turns.sort_by_key(|turn| turn.time);
+    turns.extend(crash);
+    turns
+}
+
+impl<M: Clone> Counterexample<M> {
+    /// Replays `recording` on the real entities, which has the last word on what is wrong.
+    pub(super) fn new<P: Protocol<Message = M>>(
+        election: &Election<'_, P>,
+        steps: Vec<(Step<M>, Vec<u32>)>,
+        repeats_from: Option<usize>,
+    ) -> Self {
+        let replay = |length: usize, story: &mut Vec<String>| {
+            let (steps, coins): (_, Vec<_>) = steps[..length].iter().cloned().unzip();
+            let recording = Recording { steps, coins: coins.concat(), repeats_from };
+            let mut replay = Replay::new(election);
+            let played = replay.play(&recording, |event| story.push(event.to_string()));
+            let failure = match replay.report().verdict {
+                Verdict::Failed(failure) if played.is_ok() => failure,
+                _ => Failure::Unrepeatable,
+            };
+            (failure, recording)
+        };
+        let mut length = steps.len();
+        // Two leaders and a change of role are faults from the step that makes them, and stay so.
+        let is_unsafe = |length| {
+            matches!(
+                replay(length, &mut Vec::new()).0,
+                Failure::SeveralLeaders(_) | Failure::Recanted(_)
+            )
+        };
+        if repeats_from.is_none() && is_unsafe(length) {
+            length = Vec::from_iter(0..length).partition_point(|&length| !is_unsafe(length));
+        }
+        let mut story = Vec::new();
+        let (failure, recording) = replay(length, &mut story);
+        Self { failure, recording, story }
+    }
+}
+
+impl<M> fmt::Display for Counterexample<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}:", self.failure)?;
+        self.story.iter().try_for_each(|line| writeln!(f, "{line}"))
+    }
+}

@@ -1,0 +1,85 @@
+//! Campaigns must cover what they say, whatever the number of threads.
+
+use election_core::{Protocol, Refusal};
+use election_ring_protocols::{AsFar, Stages};
+use election_simulator::Error;
+use election_verify::{Campaign, Check, IdOrders, Networks, assert_verified};
+
+use crate::faulty::{Planted, fault};
+
+fn on(network: &str, nodes: u64) -> Campaign<u64> {
+    Campaign::new(network.parse().unwrap(), (1..=nodes).collect())
+}
+
+/// How many elections were verified and left out, and the range of their messages.
+fn counts<P: Protocol<Id = u64, Message: Send>>(campaign: &Campaign<u64>) -> [u64; 4] {
+    let findings = campaign.run::<P>(&|done| assert!((0.0..1.0).contains(&done))).unwrap();
+    let Check::Verified(proof) = findings.check else { panic!("{:?}", findings.check) };
+    [findings.verified, findings.unfit, proof.fewest, proof.most.unwrap()]
+}
+
+#[test]
+fn every_order_of_ids_is_checked_up_to_rotation() {
+    // From descending to ascending.
+    assert_eq!(counts::<AsFar<_>>(&on("ring:5", 5)), [24, 0, 14, 20]);
+}
+
+#[test]
+fn named_initiators_break_the_symmetry() {
+    let mut campaign = on("ring:4", 4);
+    campaign.checker.initiators = Some(vec![0, 2]);
+    assert_eq!(counts::<AsFar<_>>(&campaign)[0], 12);
+    campaign.checker.initiators = Some(vec![0]);
+    assert_eq!(counts::<AsFar<_>>(&campaign)[0], 24);
+}
+
+#[test]
+fn every_port_numbering_is_checked() {
+    let campaign = Campaign {
+        every_port_numbering: true,
+        ids: IdOrders::These(vec![3, 2, 1]),
+        ..on("ring:3", 3)
+    };
+    assert_eq!(counts::<AsFar<_>>(&campaign), [8, 0, 8, 9]);
+}
+
+#[test]
+fn every_connected_graph_is_checked_or_left_out() {
+    // Of the 728 on 5 numbered nodes, 12 are rings.
+    let campaign = Campaign { networks: Networks::Connected(5), ..on("ring:5", 5) };
+    assert_eq!(counts::<Stages<_>>(&campaign), [12, 716, 25, 35]);
+}
+
+#[test]
+fn a_campaign_that_nothing_fits_is_refused() {
+    for campaign in
+        [on("star:20", 20), Campaign { networks: Networks::Connected(2), ..on("path:2", 2) }]
+    {
+        assert!(matches!(
+            campaign.run::<Stages<_>>(&|_| ()),
+            Err(Error::Refused(Refusal::Restriction { .. }))
+        ));
+    }
+}
+
+#[test]
+fn threads_do_not_change_the_counterexample() {
+    let found = [1, 2, 7].map(|jobs| {
+        let campaign = Campaign { jobs: jobs.try_into().unwrap(), ..on("directed-ring:5", 5) };
+        let findings = campaign.run::<Planted<{ fault::HASTY }>>(&|_| ()).unwrap();
+        let Check::Violated(found) = findings.check else { panic!("no fault") };
+        (findings.instance.unwrap().ids, found.recording)
+    });
+    assert!(found.iter().all(|other| *other == found[0]));
+}
+
+#[test]
+fn one_line_checks_a_protocol() {
+    assert_verified::<Planted<{ fault::NONE }>>("ring:4");
+}
+
+#[test]
+#[should_panic(expected = "node 1 wakes; sends Elect { id: 2, laps: 0 } to node 0")]
+fn one_line_prints_the_counterexample() {
+    assert_verified::<Planted<{ fault::SLEEPY }>>("ring:2");
+}

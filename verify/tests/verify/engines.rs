@@ -1,0 +1,196 @@
+//! The two engines must agree on random protocols. Real elections have so few end states that an
+//! unsound search can pass them all.
+
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
+use std::num::NonZeroU32;
+
+use election_core::{
+    Bound, Context, Description, Election, Entity, Failure, Kind, Links, Local, Message, Parameter,
+    Port, Promise, Protocol, Role, Settings, Size, Wake, Winner,
+};
+use election_simulator::{Initiators, Schedule, Simulator};
+use election_topologies::Topology;
+use election_verify::{Check, Checker, Engine};
+
+/// A protocol whose every rule is drawn from its `rules` parameter. It may flip coins, refuse
+/// messages, stay undecided, and go on for ever.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Random<const BOUNDED: bool> {
+    rules: u64,
+    id: u64,
+    degree: u32,
+    state: u64,
+    /// How many more receipts may cause sends.
+    fuel: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Word(u64);
+
+impl Message for Word {
+    const KINDS: &[&str] = &["word"];
+
+    fn kind(&self) -> Kind {
+        Kind::Election(0)
+    }
+
+    fn size(&self) -> Size {
+        Size::bits(1)
+    }
+}
+
+impl<const BOUNDED: bool> Random<BOUNDED> {
+    /// A number below `bound` that the rules and the `question` fix.
+    fn draw(&self, question: impl std::hash::Hash, bound: u64) -> u64 {
+        let hash = rustc_hash::FxBuildHasher.hash_one((self.rules, question, self.rules));
+        (hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) % bound
+    }
+
+    /// Whether this protocol is one of the third that have a certain `habit`.
+    fn has(&self, habit: &str) -> bool {
+        self.draw(habit, 3) == 0
+    }
+}
+
+impl<const BOUNDED: bool> Entity for Random<BOUNDED> {
+    type Id = u64;
+    type Message = Word;
+
+    fn wake(&mut self, cause: Wake, cx: &mut impl Context<Word>) {
+        self.state = self.draw((self.id, self.has("cause").then_some(cause)), 3);
+        for port in Port::all(self.degree as usize).filter(|&port| cause != Wake::By(port)) {
+            cx.send(port, Word(self.draw((self.id, port), 2)));
+        }
+    }
+
+    fn receive(&mut self, port: Port, word: Word, cx: &mut impl Context<Word>) {
+        let coin = if self.has("coins") && self.state == 0 {
+            cx.choose(NonZeroU32::new(2).unwrap())
+        } else {
+            0
+        };
+        let input = (self.id, self.state, port, word, coin);
+        let sends = if self.has("loops") {
+            self.draw(input, 2)
+        } else {
+            self.draw(input, 3) * u64::from(self.fuel > 0)
+        };
+        for send in 0..sends {
+            cx.send(
+                Port(self.draw((input, send), self.degree.into()) as u32),
+                Word(self.draw((send, input), 2)),
+            );
+        }
+        self.fuel = self.fuel.saturating_sub(u8::from(sends > 0));
+        self.state = self.draw((input, "next"), 3);
+    }
+
+    fn role(&self) -> Option<Role<&u64>> {
+        let is_stuck = self.has("stuck") && self.draw((self.id, self.state, "stuck"), 6) == 0;
+        (!is_stuck).then_some(if self.id == 1 { Role::Leader } else { Role::Follower(&1) })
+    }
+
+    fn accepts(&self, port: Port, word: &Word) -> bool {
+        !self.has("refuses") || self.draw((self.id, self.state, port, word), 3) > 0
+    }
+
+    fn is_halted(&self) -> bool {
+        self.has("halts") && self.state == 2
+    }
+}
+
+impl<const BOUNDED: bool> Protocol for Random<BOUNDED> {
+    const DESCRIPTION: Description = Description {
+        parameters: &[Parameter {
+            name: "rules",
+            about: "",
+            default: |_| 0,
+            allowed: |_| 0..=u64::MAX,
+        }],
+        promise: Promise::Eventual,
+        winner: Winner::Smallest,
+        bound: if BOUNDED {
+            Bound::at_most("2m + k + 3", |facts| 2 * facts.links + facts.initiators + 3)
+        } else {
+            Bound::unlimited("")
+        },
+        ..Description::named("random")
+    };
+
+    fn create(local: Local<'_, u64>) -> Self {
+        Self {
+            rules: local.parameter("rules"),
+            id: local.id,
+            degree: local.degree() as u32,
+            state: 0,
+            fuel: 1,
+        }
+    }
+}
+
+/// Compares the engines on one protocol, and names the verdict.
+fn compare<P: Protocol<Id = u64>>(rules: u64) -> &'static str {
+    let spec =
+        ["ring:1", "ring:2", "path:2", "path:3", "ring:3", "star:4", "path:4"][rules as usize % 7];
+    let network: Topology = spec.parse().unwrap();
+    let nodes = election_core::Network::nodes(&network);
+    let links = if rules.is_multiple_of(2) { Links::Fifo } else { Links::Unordered };
+    let settings =
+        Settings { links, parameters: [("rules".into(), rules)].into(), ..Settings::default() };
+    let election =
+        Election::<P>::with_settings(&network, Vec::from_iter(1..=nodes as u64), settings).unwrap();
+    let initiators = rules.is_multiple_of(5).then(|| vec![0, nodes - 1]);
+    let checks = [Engine::Diagram, Engine::Explicit].map(|engine| {
+        Checker { engine, initiators: initiators.clone(), ..Checker::default() }
+            .check(&election)
+            .unwrap()
+    });
+    match checks {
+        [Check::Verified(proof), Check::Verified(oracle)] => {
+            assert_eq!(proof, oracle, "rules {rules}");
+            // The simulator shares no search code with either.
+            let initiators = initiators.map_or(Initiators::Staggered, Initiators::nodes);
+            let mut simulator = Simulator::new(election).unwrap();
+            for seed in 0..20 {
+                let report = simulator
+                    .run(&Schedule { seed, initiators: initiators.clone(), ..Schedule::default() })
+                    .unwrap();
+                assert!(report.verdict.is_success(), "rules {rules}: {}", report.verdict);
+                assert!(
+                    (proof.fewest..=proof.most.unwrap_or(u64::MAX))
+                        .contains(&report.messages.total()),
+                    "rules {rules}"
+                );
+            }
+            if proof.most.is_some() { "verified" } else { "ends with probability 1" }
+        }
+        [Check::Violated(found), Check::Violated(oracle)] => {
+            assert!(
+                ![&found.failure, &oracle.failure].contains(&&Failure::Unrepeatable),
+                "rules {rules}"
+            );
+            match found.failure {
+                Failure::Endless => "loops",
+                Failure::Undecided(_) => "deadlocks",
+                Failure::OverBound { .. } => "overspends",
+                other => panic!("rules {rules}: {other}"),
+            }
+        }
+        checks => panic!("rules {rules}: {checks:?}"),
+    }
+}
+
+#[test]
+fn the_diagram_agrees_with_the_explicit_search() {
+    let protocols = std::env::var("RANDOM_PROTOCOLS").map_or(400, |count| count.parse().unwrap());
+    let mut verdicts = BTreeMap::<_, u64>::new();
+    for rules in 0..protocols {
+        let compare =
+            if rules % 3 == 0 { compare::<Random<true>> } else { compare::<Random<false>> };
+        *verdicts.entry(compare(rules)).or_default() += 1;
+    }
+    println!("{verdicts:?}");
+    assert_eq!(verdicts.len(), 5, "every kind of verdict must occur");
+    assert!(verdicts["verified"] > protocols / 3);
+}
