@@ -75,6 +75,8 @@ impl Catalogue {
     pub(crate) fn fitting(&self, setup: &Setup) -> Vec<&'static str> {
         self.entries
             .iter()
+            // The full check goes over every link, and most protocols are for another shape.
+            .filter(|entry| entry.about.restrictions.class.contains(&setup.topology))
             .filter(|entry| (entry.fits)(setup))
             .map(|entry| entry.about.name)
             .collect()
