@@ -196,9 +196,9 @@ pub(crate) trait Ranked {
     fn ranks(&self) -> Vec<usize>;
 }
 
-impl<I: Ord> Ranked for Vec<I> {
+impl<I: Ord + Clone> Ranked for Vec<I> {
     fn ranks(&self) -> Vec<usize> {
-        let mut sorted: Vec<_> = self.iter().zip(0..).collect();
+        let mut sorted: Vec<_> = self.iter().cloned().zip(0..).collect();
         sorted.sort_unstable();
         let mut ranks = alloc::vec![0; self.len()];
         for (rank, equals) in sorted.chunk_by(|a, b| a.0 == b.0).enumerate() {
