@@ -156,6 +156,9 @@ impl Setup {
             Unmet::Orientation(class) => {
                 format!("use a network such as {} with --ports oriented", class.example())
             }
+            Unmet::Condition(_) if !self.settings.parameters.is_empty() => {
+                "change --param, --ids or the network".to_owned()
+            }
             _ => match catalogue.fitting(self).join(", ") {
                 names if names.is_empty() => "choose another network".to_owned(),
                 names => format!("choose a protocol that fits ({names})"),

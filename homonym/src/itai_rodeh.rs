@@ -10,7 +10,7 @@
 //! - **Guarantee.** There are never two leaders. With probability 1, whatever the schedule, there
 //!   is one and every node halts. Followers do not learn who leads.
 //! - **Cost.** No worst case. With a `range` of n, about n ln n + 3n messages on average, and a
-//!   little less without the clean bit. A range of 2 costs a multiple of n² instead.
+//!   little less without the clean bit. With the bit, a range of 2 costs about n².
 //! - **Origin.** Itai and Rodeh, in Fokkink and Pang's two finite-state forms: their algorithm A
 //!   is `clean-bit=1`, and B is `clean-bit=0`. The rules are reconstructed, not taken from a text.
 //! - **Departures.** An announcement makes a last lap, so that the followers halt.

@@ -41,7 +41,7 @@ fn labels_are_read_round_the_ring_and_not_in_node_order() {
 fn a_ring_outside_the_class_is_refused_unless_forced() {
     refuses("run homonym-u ring:5 --ids 1,2,1,2,2", &["unique label", "homonym-a", "--force"]);
     let early = "run homonym-a ring:10 --ids lower-bound:3 --param k=1";
-    refuses(early, &["k=1 is too small", "k=3"]);
+    refuses(early, &["k=1 is too small", "k=3", "change --param"]);
     assert_eq!(json(&format!("{early} --force"), 1)["reason"], "there are 2 leaders: nodes 3, 6");
 }
 
@@ -62,4 +62,17 @@ fn memory_is_reported_by_the_protocols_that_count_it() {
     let run = json("run homonym-b ring:200 --param k=3", 0);
     assert_eq!(run["memory"], json!({"bits": 2 * 8 + 2 * 2 + 3, "ids": 2}));
     assert!(json("run stages ring:8", 0)["memory"].is_null());
+}
+
+#[test]
+fn the_impossibility_page_shows_what_its_commands_print() {
+    let page = include_str!("../../../docs/impossibility.md");
+    let examples = Vec::from_iter(page.split("$ elect ").skip(1));
+    assert!(examples.len() > 10);
+    for example in examples {
+        let mut lines = example.lines().take_while(|&line| line != "```");
+        let ran = elect(lines.next().unwrap());
+        let printed = ran.out + &ran.err;
+        assert!(lines.all(|shown| printed.lines().any(|line| line == shown)), "{example}{printed}");
+    }
 }
