@@ -89,6 +89,21 @@ pub enum Check<I, M> {
     Incomplete(Limit, Progress),
 }
 
+impl<I, M> Check<I, M> {
+    /// The proof, for a test that expects one.
+    ///
+    /// # Panics
+    /// If there is none. A counterexample is printed step by step.
+    #[track_caller]
+    pub fn expect_verified(self) -> Proof<I> {
+        match self {
+            Self::Verified(proof) => proof,
+            Self::Violated(counterexample) => panic!("the protocol fails: {counterexample}"),
+            Self::Incomplete(limit, _) => panic!("the check is incomplete: {limit}"),
+        }
+    }
+}
+
 /// What all the runs come to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Proof<I> {
