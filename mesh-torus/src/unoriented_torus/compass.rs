@@ -5,7 +5,7 @@ use core::num::NonZeroU32;
 use election_core::{Context, Id, Port};
 
 use super::Signal;
-use crate::grid::meet;
+use crate::grid::{meet, spread};
 use crate::mark_boundary::{self, turned};
 
 /// The ids that have come by one port.
@@ -17,43 +17,66 @@ struct View<I> {
     far: [Option<I>; 3],
 }
 
-/// The ids within two hops, by port.
+/// The ids within two hops, as they come in.
+///
+/// It takes the neighbours' own ids first, and then those that they pass on, port by port. Any order
+/// would be correct, but a node would have millions of states, and no torus could be checked.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Survey<I>([View<I>; 4]);
+pub(super) struct Survey<I> {
+    /// By port.
+    views: [View<I>; 4],
+    /// How many ids have come: 4 near ones, then 3 far ones for each port.
+    heard: u8,
+}
 
 impl<I: Id> Survey<I> {
     pub(super) fn new() -> Self {
-        Self(core::array::from_fn(|_| View { near: None, far: [None, None, None] }))
+        let views = core::array::from_fn(|_| View { near: None, far: [None, None, None] });
+        Self { views, heard: 0 }
     }
 
-    pub(super) fn note_near(&mut self, port: Port, id: I) {
-        self.0[port.index()].near = Some(id);
+    /// Notes a neighbour's id. With the last, it tells each neighbour of the other three.
+    pub(super) fn note_near(&mut self, port: Port, id: I, cx: &mut impl Context<Signal<I>>) {
+        self.views[port.index()].near = Some(id);
+        self.heard += 1;
+        if self.heard == 4 {
+            for (port, id) in Port::all(4).zip(self.views.iter().flat_map(|view| &view.near)) {
+                spread(Signal::Far(id.clone()), 4, &[port], cx);
+            }
+        }
+    }
+
+    /// The port whose far ids it wants now.
+    pub(super) fn reading(&self) -> Option<Port> {
+        Some(Port(u32::from(self.heard.checked_sub(4)?) / 3))
     }
 
     pub(super) fn note_far(&mut self, port: Port, id: I) {
-        let far = &mut self.0[port.index()].far;
+        let far = &mut self.views[port.index()].far;
         far[0] = Some(id);
         far.sort_unstable();
+        self.heard += 1;
     }
 
     pub(super) fn is_complete(&self) -> bool {
-        self.0.iter().all(|view| view.near.is_some() && view.far[0].is_some())
+        self.heard == 16
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = &I> {
-        self.0.iter().flat_map(|view| view.far.iter().chain([&view.near]).flatten())
+        self.views.iter().flat_map(|view| view.far.iter().chain([&view.near]).flatten())
     }
 
     /// Perpendicular ports both lead to the node on the diagonal. Opposite ones lead to a common
     /// node only round a side of 4, so one pair at least stands out, unless both sides are 4.
     pub(super) fn compass(&self) -> Option<Compass<I>> {
         const PAIRINGS: [[u32; 4]; 3] = [[0, 2, 1, 3], [0, 1, 2, 3], [0, 1, 3, 2]];
-        let apart = |p: Port, q: Port| !meet(&self.0[p.index()].far, &self.0[q.index()].far);
+        let apart =
+            |p: Port, q: Port| !meet(&self.views[p.index()].far, &self.views[q.index()].far);
         let ports = PAIRINGS
             .map(|pairing| pairing.map(Port))
             .into_iter()
             .find(|&[north, east, south, west]| apart(north, south) || apart(east, west))?;
-        Some(Compass { ports, views: ports.map(|port| self.0[port.index()].clone()) })
+        Some(Compass { ports, views: ports.map(|port| self.views[port.index()].clone()) })
     }
 }
 

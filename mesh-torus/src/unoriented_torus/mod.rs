@@ -135,11 +135,7 @@ impl<I: Id> Entity for UnorientedTorus<I> {
     #[inline]
     fn receive(&mut self, port: Port, signal: Signal<I>, cx: &mut impl Context<Signal<I>>) {
         match (&mut self.state, signal) {
-            (State::Surveying { survey, .. }, Signal::Near(id)) => {
-                spread(Signal::Far(id.clone()), 4, &[port], cx);
-                survey.note_near(port, id);
-                self.finish_survey(cx);
-            }
+            (State::Surveying { survey, .. }, Signal::Near(id)) => survey.note_near(port, id, cx),
             (State::Surveying { survey, .. }, Signal::Far(id)) => {
                 survey.note_far(port, id);
                 self.finish_survey(cx);
@@ -168,22 +164,28 @@ impl<I: Id> Entity for UnorientedTorus<I> {
         }
     }
 
-    /// Everything else waits for the survey, and each round for the one before.
-    fn accepts(&self, _: Port, signal: &Signal<I>) -> bool {
+    /// Everything else waits for the survey, and each round for the one before. Like the
+    /// survey, a round reads the ports in order.
+    fn accepts(&self, port: Port, signal: &Signal<I>) -> bool {
         match signal {
-            Signal::Near(_) | Signal::Far(_) => true,
+            Signal::Near(_) => true,
+            Signal::Far(_) => {
+                matches!(&self.state, State::Surveying { survey, .. } if survey.reading() == Some(port))
+            }
             Signal::Marking { .. } => matches!(self.state, State::Marking { .. }),
             Signal::Least { radius: round, .. } => {
-                matches!(&self.state, State::Spreading { radius, .. } if radius == round)
+                matches!(&self.state, State::Spreading { radius, heard, .. } if radius == round && port == Port((*heard).into()))
             }
         }
     }
 
     fn phase(&self) -> Option<u64> {
-        Some(match self.state {
-            State::Surveying { .. } => 0,
+        Some(match &self.state {
+            State::Surveying { survey, .. } => {
+                survey.reading().map_or(0, |port| 8 + u64::from(port.0))
+            }
             State::Marking { .. } => 1,
-            State::Spreading { radius, .. } => radius.into(),
+            State::Spreading { radius, heard, .. } => (8 * radius + heard).into(),
         })
     }
 }
