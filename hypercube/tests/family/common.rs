@@ -4,6 +4,7 @@ use election_hypercube::Protocol;
 use election_hypercube::election_core::{Election, Keyword, Links, Settings};
 use election_hypercube::simulator::{Delays, Initiators, Schedule, Simulator};
 use election_hypercube::topologies::{Ids, Topology};
+use election_verify::{Checker, Proof};
 
 pub fn cube(dimensions: u32) -> Topology {
     format!("hypercube:{dimensions}").parse().unwrap()
@@ -20,6 +21,16 @@ pub fn unordered<'a, P: Protocol<Id = u64>>(cube: &'a Topology, ids: &[u64]) -> 
 
 pub fn simulator<'a, P: Protocol<Id = u64>>(cube: &'a Topology, ids: &[u64]) -> Simulator<'a, P> {
     Simulator::new(unordered(cube, ids)).unwrap()
+}
+
+/// Checks every schedule. Without `initiators`, it covers every set of them.
+pub fn proof<P: Protocol<Id = u64>>(
+    cube: &Topology,
+    ids: &[u64],
+    initiators: Option<Vec<usize>>,
+) -> Proof<u64> {
+    let checker = Checker { initiators, ..Checker::default() };
+    checker.check(&unordered::<P>(cube, ids)).unwrap().expect_verified()
 }
 
 /// A schedule with the delay model that `seed` picks.

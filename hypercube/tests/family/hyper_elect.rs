@@ -2,8 +2,9 @@
 
 use election_hypercube::HyperElect;
 use election_hypercube::simulator::Initiators;
+use election_verify::assert_verified;
 
-use crate::common::{cube, schedule, shuffled_ids, simulator};
+use crate::common::{cube, proof, schedule, shuffled_ids, simulator};
 
 /// A match lands in a subcube, and visits the least node of each larger subcube around that spot.
 fn matches(ids: &[u64]) -> u64 {
@@ -54,6 +55,23 @@ fn ids_in_node_order_cost_3n_less_3() {
 #[test]
 fn a_loser_keeps_the_path_to_its_victor() {
     assert_eq!(total(&[15, 11, 1, 8, 5, 6, 10, 7, 9, 14, 13, 12, 16, 3, 2, 4], 20), 75);
+}
+
+/// The figures hang on one dimension, and on two with the ids 1,2,3,4 and 1,2,4,3.
+#[test]
+fn every_schedule_of_the_smallest_cubes() {
+    for cube in ["hypercube:0", "hypercube:1", "hypercube:2"] {
+        assert_verified::<HyperElect<u64>>(cube);
+    }
+}
+
+#[test]
+fn every_schedule_of_four_dimensions_has_the_calculated_count() {
+    for seed in 0..10 {
+        let ids = shuffled_ids(4, seed);
+        let (proof, total) = (proof::<HyperElect<_>>(&cube(4), &ids, None), matches(&ids) + 15);
+        assert_eq!((proof.fewest, proof.most), (total, Some(total)));
+    }
 }
 
 #[test]

@@ -7,8 +7,9 @@ use election_hypercube::topologies::Topology;
 use election_hypercube::unoriented_hypercube::Signal;
 use election_hypercube::{Protocol, UnorientedHypercube};
 use election_universal::MegaMerger;
+use election_verify::assert_verified;
 
-use crate::common::{cube, schedule, shuffled_ids, simulator, unordered};
+use crate::common::{cube, proof, schedule, shuffled_ids, simulator, unordered};
 
 fn run(dimensions: u32, initiators: Initiators, seed: u64) -> Report<u64> {
     let (cube, ids) = (cube(dimensions).shuffle_ports(seed), shuffled_ids(dimensions, seed));
@@ -76,6 +77,26 @@ fn larger_cubes_elect_and_use_every_kind_of_message() {
         kinds.extend(report.messages.by_kind().filter(|kind| kind.1 > 0).map(|kind| kind.0));
     }
     assert_eq!(kinds.len(), 9, "{kinds:?}");
+}
+
+#[test]
+fn every_schedule_of_the_smallest_cubes() {
+    for cube in ["hypercube:0", "hypercube:1", "hypercube:2"] {
+        assert_verified::<UnorientedHypercube<u64>>(cube);
+    }
+}
+
+/// Three dimensions have the first near stage, and four the second.
+#[test]
+fn every_schedule_of_a_few_initiators_that_duel() {
+    for (dimensions, initiators) in [(3, vec![0, 1, 3, 6]), (4, vec![0, 3])] {
+        for seed in 0..8 {
+            let (cube, ids) =
+                (cube(dimensions).shuffle_ports(seed), shuffled_ids(dimensions, seed));
+            let proof = proof::<UnorientedHypercube<_>>(&cube, &ids, Some(initiators.clone()));
+            assert!(proof.leaders.is_subset(&initiators.iter().map(|&node| ids[node]).collect()));
+        }
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What every registered protocol goes through, and a module for what is particular to each.
 
 mod common;
+mod exhaustive;
 mod meshes;
 mod tori;
 

@@ -1,7 +1,5 @@
 //! The torus protocols against independent figures, and their known pitfalls.
 
-use std::collections::BTreeSet;
-
 use election_mesh_torus::election_core::Election;
 use election_mesh_torus::simulator::Initiators;
 use election_mesh_torus::{MarkBoundary, UnorientedTorus};
@@ -66,14 +64,6 @@ fn a_random_run_takes_about_8n() {
     let torus = grid("torus", 64, 64);
     let report = run::<MarkBoundary<_>>(&torus, &shuffled_ids(&torus, 0), Initiators::All, 0);
     assert!((7 * 4096..9 * 4096).contains(&report.messages.total()), "{:?}", report.messages);
-}
-
-#[test]
-fn the_schedule_picks_the_winner() {
-    let (torus, ids) = (grid("torus", 3, 3), Vec::from_iter(1..=9));
-    let winner =
-        |seed| run::<MarkBoundary<_>>(&torus, &ids, Initiators::nodes([0, 1]), seed).leader;
-    assert_eq!(BTreeSet::from_iter((0..100).flat_map(winner)), [1, 2].into());
 }
 
 #[test]
