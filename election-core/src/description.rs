@@ -26,6 +26,8 @@ pub struct Description {
     pub forms: &'static [Candidates],
     /// What its nodes are told beyond their id and ports.
     pub parameters: &'static [Parameter],
+    /// Smaller values for the parameters whose defaults give a check too many draws to try.
+    pub checked_with: &'static [(&'static str, u64)],
     /// How a run ends.
     pub promise: Promise,
     /// Who wins.
@@ -67,6 +69,7 @@ impl Description {
             restrictions: Restrictions::on(crate::Class::Any),
             forms: &[Candidates::All],
             parameters: &[],
+            checked_with: &[],
             promise: Promise::Election,
             winner: Winner::Other("any node"),
             names_leader: true,

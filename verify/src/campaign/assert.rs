@@ -24,7 +24,12 @@ where
         campaign.settings = Settings {
             links: about.restrictions.weakest_links(),
             candidates,
-            ..Settings::default()
+            parameters: about
+                .checked_with
+                .iter()
+                .map(|&(name, small)| (name.into(), small))
+                .collect(),
+            force: false,
         };
         let findings = campaign.run::<P>(&|_| ()).unwrap_or_else(|error| panic!("{error}"));
         let ids = findings.instance.map(|instance| instance.ids).unwrap_or_default();

@@ -126,7 +126,10 @@ impl Args {
             None => network.load_unnumbered()?,
         };
         let ids = if every_order { Some("ascending") } else { self.setup.ids.as_deref() };
-        let setup = self.setup.on(topology, ids, about, links)?;
+        let mut setup = self.setup.on(topology, ids, about, links)?;
+        for &(name, value) in about.checked_with {
+            setup.settings.parameters.entry(name.into()).or_insert(value);
+        }
         let default = Campaign::new(setup.topology.clone(), setup.keys.clone());
         let campaign = Campaign {
             checker: Checker {
