@@ -15,8 +15,8 @@
 //!   at most n - 1 others on all links but one.
 //! - **Origin.** After Afek and Matias (1994), whom the slides cite. The rules are reconstructed
 //!   from the idea, not taken from a text.
-//! - **Departures.** A node stops after `flips` tails, so that the checker can try every draw. For
-//!   that, make both parameters small, such as `flips=1` and `bits=1`.
+//! - **Departures.** A node stops after `flips` tails, so that the checker can try every draw.
+//!   Unless told otherwise, a check sets `flips` and `bits` to 1, which leaves four ranks.
 //!
 //! ```
 //! use election_homonym::{AfekMatias, simulator::simulate, topologies::Topology};
@@ -43,14 +43,14 @@ const MOST_BITS: u8 = 56;
 
 const FLIPS: Parameter = Parameter {
     name: "flips",
-    about: "the most coins that a node flips for its rank; by default 64",
+    about: "the most coins that a node flips for its rank; by default 64, and 1 in a check",
     default: |_| DEFAULT_FLIPS.into(),
     allowed: |_| 0..=u8::MAX.into(),
 };
 
 const BITS: Parameter = Parameter {
     name: "bits",
-    about: "the random bits that break a tie, each halving its odds; by default 40",
+    about: "the random bits that break a tie, each halving its odds; by default 40, and 1 in a check",
     default: |_| DEFAULT_BITS.into(),
     allowed: |_| 0..=MOST_BITS.into(),
 };
@@ -159,6 +159,7 @@ impl<I: Id> Protocol for AfekMatias<I> {
         origin: "after Afek and Matias; rules reconstructed",
         restrictions: Restrictions::on(Class::Any).repeated_ids(),
         parameters: &[FLIPS, BITS],
+        checked_with: &[(FLIPS.name, 1), (BITS.name, 1)],
         promise: Promise::EventualUnlessTied,
         winner: Winner::Other("the top rank, which by default ties with probability below 2^-41"),
         names_leader: false,

@@ -58,6 +58,13 @@ fn a_tie_is_no_election() {
 }
 
 #[test]
+fn a_check_takes_a_small_range_of_ranks_and_says_so() {
+    let check = json("check afek-matias ring:3 --param flips=2", 0);
+    assert_eq!(check["covered"]["parameters"], json!({"bits": 1, "flips": 2}));
+    assert_eq!(check["other_endings"], json!(["tied"]));
+}
+
+#[test]
 fn memory_is_reported_by_the_protocols_that_count_it() {
     let run = json("run homonym-b ring:200 --param k=3", 0);
     assert_eq!(run["memory"], json!({"bits": 2 * 8 + 2 * 2 + 3, "ids": 2}));

@@ -2,6 +2,7 @@
 
 mod anonymous;
 mod common;
+mod exhaustive;
 mod known_k;
 mod other_knowledge;
 mod outside_the_class;
@@ -13,8 +14,7 @@ use election_verify::{Suite, harness::Golden};
 
 #[test]
 fn every_protocol_passes_the_property_suite() {
-    // B_k sends up to n^4 messages.
-    register(&mut Suite { max_nodes: 16, ..Suite::default() });
+    register(&mut Suite::default());
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! Rings that a protocol is not for: they are refused, and fail if forced.
 
-use election_homonym::election_core::{Failure, Settings, Verdict};
+use election_homonym::election_core::{Election, Failure, Links, Settings, Verdict};
+use election_homonym::simulator::{Delays, Schedule, Simulator};
 use election_homonym::{
     HomonymA, HomonymB, HomonymU, ItaiRodeh, KnownSize, NoKnowledge, Protocol, SizeBound,
 };
 
-use crate::common::{forced, refusal, rings, run, told};
+use crate::common::{forced, refusal, ring, rings, run, told};
 use crate::reference::{lyndon, multiplicity, period, smallest_unique};
 
 fn verdict<P: Protocol<Id = u64>>(labels: &[u64], k: u64) -> Verdict {
@@ -87,4 +88,22 @@ fn the_lower_bound_ring_fools_those_that_decide_too_early() {
     assert_eq!(verdict::<HomonymU<_>>(&labels, 1), leaders(&[0, 6]));
     assert_eq!(verdict::<HomonymA<_>>(&labels, 1), leaders(&[3, 6]));
     assert_eq!(verdict::<HomonymB<_>>(&labels, 1), leaders(&[3, 6]));
+}
+
+#[test]
+fn reordering_can_elect_the_wrong_node_or_two() {
+    fn can_end_in<P: Protocol<Id = u64>>(labels: &[u64], verdict: Verdict) -> bool {
+        let (ring, settings) =
+            (ring(labels.len()), Settings { links: Links::Unordered, ..forced(&[]) });
+        let election = Election::<P>::with_settings(&ring, labels, settings).unwrap();
+        let mut simulator = Simulator::new(election).unwrap();
+        let hostile =
+            Schedule { delays: Delays::HeavyTail, budget: Some(200), ..Schedule::default() };
+        (0..20_000).any(|seed| {
+            simulator.run(&Schedule { seed, ..hostile.clone() }).unwrap().verdict == verdict
+        })
+    }
+    assert!(can_end_in::<HomonymU<_>>(&[0, 1], leaders(&[0, 1])));
+    assert!(can_end_in::<HomonymA<_>>(&[0, 1], Verdict::Elected(1)));
+    assert!(can_end_in::<HomonymA<_>>(&[0, 0, 1], leaders(&[0, 1])));
 }
