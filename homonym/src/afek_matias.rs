@@ -1,16 +1,16 @@
-//! **Afek-Matias**: anonymous nodes draw ranks that grow with the network, and the largest floods it.
+//! **Afek-Matias**: anonymous nodes draw ranks that suit any size, and flood the largest.
 //!
 //! A node's rank is the number of tails that it flips before the first head, and then some random
 //! bits to break ties. However many nodes there are, only one or two are likely to flip the most
-//! tails, so the same few bits serve any size. Each node sends its rank to its neighbours, passes on
-//! any that is larger than all it has seen, and leads until that happens.
+//! tails, so the same few bits serve any size. Each node sends its rank to its neighbours, passes
+//! on any that is larger than all it has seen, and leads until that happens.
 //!
 //! - **Restrictions.** Any connected network of two-way links, which may reorder. Nodes know
 //!   nothing, and ids are ignored.
 //! - **Guarantee.** Traffic always stops, and then the nodes that drew the top rank lead. They are
 //!   more than one with probability below 0.37 / 2^`bits` while n is far below 2^`flips`: by
-//!   default, below 2^-41 at every size. This is *message-terminating*: no node halts, can tell that
-//!   its role is final, or can notice a tie. Followers do not learn who leads.
+//!   default, below 2^-41 at every size. This is *message-terminating*: no node halts, can tell
+//!   that its role is final, or can notice a tie. Followers do not learn who leads.
 //! - **Cost.** At most 2m + (n-1)(2m-n) messages: each node sends its own rank on every link, and
 //!   at most n - 1 others on all links but one.
 //! - **Origin.** After Afek and Matias (1994), whom the slides cite. The rules are reconstructed

@@ -1,9 +1,10 @@
 //! **Itai-Rodeh**: anonymous nodes draw numbers, and those that tie for the largest draw again.
 //!
-//! Each active node draws a number and sends it round. A larger number retires a node, and a smaller
-//! one ends there. A token knows that it is home by having made n hops. If it met an equal number on
-//! the way it is no longer clean, and its owner draws again; otherwise its owner is the leader.
-//! Without the clean bit, a node that gets its own number early discards it and draws again at once.
+//! Each active node draws a number and sends it round. A larger number retires a node, and a
+//! smaller one ends there. A token knows that it is home by having made n hops. If it met an equal
+//! number on the way it is no longer clean, and its owner draws again; otherwise its owner is the
+//! leader. Without the clean bit, a node that gets its own number early discards it and draws again
+//! at once.
 //!
 //! - **Restrictions.** A directed or oriented FIFO ring. Nodes know n exactly, and draw from at
 //!   least two numbers. Ids are ignored.

@@ -2,8 +2,8 @@
 //!
 //! In each round a candidate collects the *segment* before it: the labels from the previous
 //! candidate up to itself. It then learns the two segments before that, and stays if the middle one
-//! of the three is a local minimum. Two neighbouring candidates never both stay, and one does unless
-//! all segments are equal, which means symmetry. A segment of n labels is the whole ring.
+//! of the three is a local minimum. Two neighbouring candidates never both stay, and one does
+//! unless all segments are equal, which means symmetry. A segment of n labels is the whole ring.
 //!
 //! - **Restrictions.** A directed or oriented FIFO ring that is asymmetric. Nodes know n.
 //! - **Winner.** The last candidate, which need not be the Lyndon process.

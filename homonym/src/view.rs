@@ -47,7 +47,7 @@ impl<I: Id> View<I> {
         self.labels.len() - self.borders[self.labels.len() - 1]
     }
 
-    /// One step of Knuth, Morris and Pratt's algorithm for the period, and of Duval's for rotations.
+    /// One step of Knuth-Morris-Pratt for the period, and of Duval's algorithm for the rotations.
     pub(crate) fn push(&mut self, x: I) {
         let mut border = self.labels.len() - self.period();
         self.is_lyndon &= x >= self.labels[border];
