@@ -15,7 +15,7 @@ mod search;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use election_core::{Election, Keyword, Limit, Network, Protocol};
+use election_core::{Election, End, Keyword, Limit, Network, Protocol};
 use election_simulator::{Error, Initiators, Step};
 use election_topologies::memory;
 use num_bigint::BigUint;
@@ -168,26 +168,39 @@ impl Checker {
         let rules =
             Rules { links: election.links(), starts: self.starts(nodes)?, marks_initiators, bound };
         let (mut machine, mut progress) = (Numbered::new(election), Progress::default());
-        Ok(match self.search(&mut machine, election.network(), &rules, budget, &mut progress) {
-            Err(limit) => Check::Incomplete(limit, progress),
-            Ok((Finding::Proper { endings, states }, _)) => Check::Verified(Proof {
-                leaders: endings.leaders.iter().map(|&node| election.ids()[node].clone()).collect(),
-                leaderless: endings.leaderless,
-                fewest: endings.fewest.expect("a run that cannot go on for ever ends"),
-                most: endings.most,
-                states,
-            }),
-            Ok((Finding::Violation(witness), turns)) => {
-                let step = |Turn { time, node, input, coins }| {
-                    (Step { time, node, action: machine.action(input) }, coins)
-                };
-                Check::Violated(Counterexample::new(
-                    election,
-                    turns.into_iter().map(step).collect(),
-                    witness.repeats_from,
-                ))
-            }
-        })
+        Ok(
+            match self.search(
+                &mut machine,
+                election.network(),
+                &|| order::sample_traffic(election),
+                &rules,
+                budget,
+                &mut progress,
+            ) {
+                Err(limit) => Check::Incomplete(limit, progress),
+                Ok((Finding::Proper { endings, states }, _)) => Check::Verified(Proof {
+                    leaders: endings
+                        .leaders
+                        .iter()
+                        .map(|&node| election.ids()[node].clone())
+                        .collect(),
+                    leaderless: endings.leaderless,
+                    fewest: endings.fewest.expect("a run that cannot go on for ever ends"),
+                    most: endings.most,
+                    states,
+                }),
+                Ok((Finding::Violation(witness), turns)) => {
+                    let step = |Turn { time, node, input, coins }| {
+                        (Step { time, node, action: machine.action(input) }, coins)
+                    };
+                    Check::Violated(Counterexample::new(
+                        election,
+                        turns.into_iter().map(step).collect(),
+                        witness.repeats_from,
+                    ))
+                }
+            },
+        )
     }
 
     fn starts(&self, nodes: usize) -> Result<Vec<Start>, Error> {
@@ -204,13 +217,15 @@ impl Checker {
         &self,
         machine: &mut dyn Machine,
         network: &dyn Network,
+        traffic: &dyn Fn() -> Vec<End>,
         rules: &Rules,
         budget: &mut Budget,
         progress: &mut Progress,
     ) -> Result<(Finding, Vec<Turn>), Limit> {
         let stack = (1 << 18) + network.nodes() * STACK_PER_NODE;
-        budget.afford(network.links().saturating_mul(128).saturating_add(stack as u64))?;
-        let mut reactions = Reactions::new(machine, network, Order::of(network, budget)?);
+        budget.afford(network.links().saturating_mul(128).saturating_add(2 * stack as u64))?;
+        let mut reactions =
+            Reactions::new(machine, network, Order::of(network, &traffic(), budget)?);
         let finding = stacker::maybe_grow(stack, stack, || {
             search::run(
                 self.engine,

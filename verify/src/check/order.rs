@@ -1,12 +1,15 @@
 //! Which node goes at which level of the diagram. Neighbours should be close: a poor order can turn
 //! milliseconds into hours.
 
-use election_core::{End, Limit, Network, Port};
+use election_core::{Election, End, Limit, Network, Port, Protocol};
+use election_simulator::{Action, Delays, Recording, Schedule, Simulator, Step};
 
 use super::budget::Budget;
 
 /// How far one node is moved at a time.
 const REACH: usize = 48;
+/// How many messages of a sample run are looked at, for each node.
+const SAMPLE_PER_NODE: u64 = 64;
 
 pub(super) struct Order {
     /// By level, from the bottom.
@@ -19,13 +22,15 @@ type Neighbours = [Vec<usize>];
 
 impl Order {
     /// Improves both the given numbering and a breadth-first one, and keeps the shorter links.
-    pub fn of(network: &dyn Network, budget: &mut Budget) -> Result<Self, Limit> {
+    /// `traffic` is where the messages of a sample run arrived.
+    pub fn of(network: &dyn Network, traffic: &[End], budget: &mut Budget) -> Result<Self, Limit> {
         let peers = |node| {
             Port::all(network.degree(node)).map(move |port| network.peer(End { node, port }).node)
         };
         let neighbours: Vec<Vec<_>> =
             (0..network.nodes()).map(|node| peers(node).collect()).collect();
-        let given = Self::new((0..network.nodes()).collect()).improved(&neighbours, budget)?;
+        let given = Self::new(best_rotation(network, &neighbours, traffic))
+            .improved(&neighbours, budget)?;
         let searched = Self::new(cuthill_mckee(&neighbours)).improved(&neighbours, budget)?;
         Ok(if searched.length(&neighbours) < given.length(&neighbours) { searched } else { given })
     }
@@ -94,6 +99,43 @@ impl Order {
         self.levels.swap(lower, upper);
         change
     }
+}
+
+/// The nodes by number, starting from the one that makes the links shortest. Where that is a tie, as
+/// on a ring, the long links should be the quiet ones: each of their messages crosses every level.
+fn best_rotation(network: &dyn Network, neighbours: &Neighbours, traffic: &[End]) -> Vec<usize> {
+    let nodes = neighbours.len();
+    // By first node, how much longer the pairs are than when starting from node 0.
+    let extra_length = |pairs: &mut dyn Iterator<Item = (usize, usize)>| {
+        let mut changes = vec![0; nodes + 1];
+        for (low, high) in pairs.map(|(a, b)| (a.min(b), a.max(b))) {
+            let extra = nodes as i64 - 2 * (high - low) as i64;
+            changes[low + 1] += extra;
+            changes[high + 1] -= extra;
+        }
+        (1..nodes).for_each(|first| changes[first] += changes[first - 1]);
+        changes
+    };
+    let links = extra_length(
+        &mut (0..nodes).flat_map(|node| neighbours[node].iter().map(move |&peer| (node, peer))),
+    );
+    let messages = extra_length(&mut traffic.iter().map(|&end| (end.node, network.peer(end).node)));
+    let first = (0..nodes).min_by_key(|&first| (links[first], messages[first])).unwrap_or(0);
+    (first..nodes).chain(0..first).collect()
+}
+
+/// Where the messages of one short run arrive.
+pub(super) fn sample_traffic<P: Protocol>(election: &Election<'_, P>) -> Vec<End> {
+    let (budget, mut recording) =
+        (Some(SAMPLE_PER_NODE * election.ids().len() as u64), Recording::default());
+    let schedule = Schedule { delays: Delays::Unit, budget, ..Schedule::default() };
+    // This is only a hint, so it does not matter how the run ends.
+    let _ = Simulator::new(election.clone())
+        .and_then(|mut simulator| simulator.record(&schedule, &mut recording));
+    let arrival = |Step { node, action, .. }| {
+        if let Action::Offer(port, _) = action { Some(End { node, port }) } else { None }
+    };
+    recording.steps.into_iter().filter_map(arrival).collect()
 }
 
 /// Breadth first from a node of least degree, taking the neighbours of lower degree first.
