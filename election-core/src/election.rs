@@ -188,7 +188,7 @@ fn check_wiring(network: &dyn Network) -> Result<(), Refusal> {
     if nodes == 0 {
         return Err(Refusal::Empty);
     }
-    if network.shape() != Shape::Irregular {
+    if network.shape() != Shape::Irregular || network.known_parts().is_some() {
         return Ok(());
     }
     let mut last_reached_from = vec![usize::MAX; nodes];

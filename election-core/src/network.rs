@@ -211,6 +211,12 @@ pub trait Network {
         None
     }
 
+    /// The sizes of the connected parts, largest first, if they are known already. A network that
+    /// tells is taken on trust to be well formed, so no election has to go over its links.
+    fn known_parts(&self) -> Option<&[usize]> {
+        None
+    }
+
     /// Whether the ports carry labels. With no ports at all, none lacks one.
     fn is_oriented(&self) -> bool {
         self.degree(0) == 0 || self.label(End { node: 0, port: Port(0) }).is_some()
@@ -226,6 +232,9 @@ pub trait Network {
 pub fn component_sizes(network: &dyn Network) -> Vec<usize> {
     if network.shape() != Shape::Irregular {
         return vec![network.nodes()];
+    }
+    if let Some(sizes) = network.known_parts() {
+        return sizes.to_vec();
     }
     let mut seen = vec![false; network.nodes()];
     let (mut sizes, mut frontier) = (Vec::new(), Vec::new());

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, sync::Arc};
 
-use election_core::{End, Label, Network, Port, Shape, Weight};
+use election_core::{End, Label, Network, Port, Shape, Weight, component_sizes};
 use rand::Rng;
 
 use crate::nodes::{Nodes, Position};
@@ -22,6 +22,8 @@ pub struct Topology {
     pub(crate) numbering: Option<Numbering>,
     /// What the file says of the nodes, if there was one.
     pub(crate) described: Option<Arc<Nodes>>,
+    /// The sizes of the connected parts, once they have been counted.
+    parts: Option<Arc<[usize]>>,
 }
 
 /// A link, seen from outside the network.
@@ -37,14 +39,15 @@ pub struct Link {
 
 impl Topology {
     pub(crate) fn new(nodes: usize, links: u64, shape: Shape, wiring: Wiring) -> Self {
-        Self { nodes, links, shape, wiring, numbering: None, described: None }
+        Self { nodes, links, shape, wiring, numbering: None, described: None, parts: None }
     }
 
     /// A simple graph, of whatever shape it turns out to be.
     pub(crate) fn from_table(mut table: Table, described: Option<Nodes>) -> Self {
         let (shape, described) = (recognise(&mut table), described.map(Arc::new));
         let (nodes, links) = (table.nodes(), table.links());
-        Self { described, ..Self::new(nodes, links, shape, Wiring::Table(Arc::new(table))) }
+        let network = Self::new(nodes, links, shape, Wiring::Table(Arc::new(table)));
+        Self { described, parts: Some(component_sizes(&network).into()), ..network }
     }
 
     /// The same network with each node's ports in a random order and without labels.
@@ -173,6 +176,10 @@ impl Network for Topology {
     #[inline]
     fn shape(&self) -> Shape {
         self.shape
+    }
+
+    fn known_parts(&self) -> Option<&[usize]> {
+        self.parts.as_deref()
     }
 
     fn label(&self, end: End) -> Option<Label> {
