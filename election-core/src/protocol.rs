@@ -64,5 +64,5 @@ pub trait Registry {
     type Id: Id + Send + Sync + 'static;
 
     /// Takes note of the protocol `P`.
-    fn add<P: Protocol<Id = Self::Id, Message: Send> + 'static>(&mut self);
+    fn add<P: Protocol<Id = Self::Id, Message: Send + Sync> + Send + Sync + 'static>(&mut self);
 }

@@ -1,13 +1,21 @@
 //! Builds elect and its peers, times them side by side, and prints the tables of the docs.
 
+mod checkers;
 mod measure;
 mod simulators;
 
 use anyhow::{Result, bail};
 
+use measure::{Sample, build, home};
+
 fn main() -> Result<()> {
     match std::env::args().nth(1).as_deref() {
         Some("simulators") => simulators::compare(),
-        _ => bail!("say what to compare: simulators"),
+        Some("checkers") => checkers::compare(),
+        Some("second-opinion") => {
+            print!("{}", Sample::of(&build(home(), "second-opinion", "release")?, "")?.output);
+            Ok(())
+        }
+        _ => bail!("say what to compare: simulators, checkers or second-opinion"),
     }
 }

@@ -38,7 +38,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// Runs `program` with the words of `args`. It must succeed.
+    /// Runs `program` with the words of `args`. It must succeed or, with exit 3, be incomplete.
     pub fn of(program: &Path, args: &str) -> Result<Self> {
         Self::of_command(Command::new(program).args(args.split_whitespace()))
     }
@@ -50,7 +50,7 @@ impl Sample {
             .with_context(|| format!("cannot start {command:?}"))?;
         let output = read_to_string(child.stdout.take().context("no output")?)?;
         let end = child.wait4()?;
-        ensure!(end.status.success(), "{command:?} failed: {output}");
+        ensure!(matches!(end.status.code(), Some(0 | 3)), "{command:?} failed: {output}");
         let seconds = (end.rusage.utime + end.rusage.stime).as_secs_f64();
         Ok(Self { output, seconds, megabytes: end.rusage.maxrss as f64 / 1e6 })
     }

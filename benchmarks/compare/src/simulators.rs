@@ -1,6 +1,6 @@
 //! Messages per CPU second, beside simcore and desque.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::measure::{Sample, build, build_elect, home, medians};
 
@@ -47,7 +47,9 @@ pub fn compare() -> Result<()> {
 
 /// Millions of messages per CPU second.
 fn rate(sample: &Sample) -> Result<f64> {
-    let messages = &sample.json()?["messages"];
+    let json = sample.json()?;
+    ensure!(json["verdict"] != "incomplete", "the run did not end");
+    let messages = &json["messages"];
     let count = messages.as_f64().or(messages["total"].as_f64()).context("no message count")?;
     Ok(count / sample.seconds / 1e6)
 }
