@@ -23,7 +23,7 @@ pub struct Report<I> {
     /// The room that a node needs: the most ids that any held at once, and the most bits besides.
     /// `None` unless the protocol counts its [`memory`](election_core::Entity::memory).
     pub memory: Option<Size>,
-    /// When the last step was taken, in ticks.
+    /// When the last step was taken, or a limit stopped the run, in ticks.
     pub time: u64,
     /// How many nodes woke before any message reached them.
     pub initiators: usize,

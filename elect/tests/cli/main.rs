@@ -1,9 +1,11 @@
 //! The built command, as scripts and people use it.
 
 mod bad_input;
+mod check;
 mod files;
 mod homonyms;
 mod run;
+mod traces;
 
 use std::process::Command;
 

@@ -123,7 +123,7 @@ fn planted_faults_are_caught_in_few_steps() {
     );
     assert_eq!(
         violation::<Planted<{ fault::COSTLY }>>(&[1, 2, 3]).0,
-        Failure::OverBound { sent: 9, bound: 6 }
+        Failure::OverBound { sent: 8, bound: 6 }
     );
     assert!(matches!(
         violation::<Planted<{ fault::COUNTING }>>(&[1, 2]).0,
