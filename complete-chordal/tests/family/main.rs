@@ -3,6 +3,7 @@
 mod bypass;
 mod captures;
 mod common;
+mod exhaustive;
 
 use election_complete_chordal::register;
 use election_verify::{Suite, harness::Golden};

@@ -1,6 +1,7 @@
 //! What every registered protocol goes through, and a module for what is particular to each.
 
 mod common;
+mod exhaustive;
 mod mega_merger;
 mod yo_yo;
 
