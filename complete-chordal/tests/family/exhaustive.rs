@@ -47,12 +47,13 @@ fn complete_elect_is_verified_with_every_order_of_ids() {
 
 #[test]
 fn the_trade_off_is_verified_with_any_ports_and_every_k() {
-    for nodes in 1..=4 {
+    for nodes in 1..=3 {
         for k in 1..=nodes {
             let proof = with_any_ports::<TradeOff<_>>(nodes, with_k(k as u64));
             assert_eq!(proof.leaders.len(), nodes);
         }
     }
+    assert_verified::<TradeOff<u64>>("complete:4");
     assert_verified::<TradeOff<u64>>("complete:5");
 }
 

@@ -76,10 +76,10 @@ fn mega_merger_is_verified_with_distinct_and_with_tied_weights() {
     }
 }
 
-/// Node 4 can be absorbed at level 1, and hear of level 2 first.
+/// Node 4 can be absorbed at level 1, hear of level 2 first, and be probing when the old news comes.
 #[test]
 fn mega_merger_is_verified_where_one_update_can_overtake_another() {
-    let links = [(0, 1, 1.0), (2, 3, 2.0), (1, 2, 3.0), (1, 4, 4.0)];
+    let links = [(0, 1, 1.0), (2, 3, 2.0), (1, 2, 3.0), (1, 4, 4.0), (2, 4, 5.0)];
     verify_weighted(Topology::from_weighted_links(5, links).unwrap());
 }
 
