@@ -54,8 +54,9 @@ impl Direction {
     /// The port that leads as far in this direction as `clockwise` does clockwise.
     pub(crate) fn port(self, clockwise: Port, degree: u32) -> Port {
         match self {
-            Self::Clockwise => clockwise,
-            Self::Anticlockwise => Port(degree - 1 - clockwise.0),
+            Self::Anticlockwise if clockwise.0 < degree => Port(degree - 1 - clockwise.0),
+            // A run that is forced onto another network can ask for a port that the node lacks.
+            Self::Clockwise | Self::Anticlockwise => clockwise,
         }
     }
 }
@@ -177,7 +178,7 @@ impl<I: Id, R: Routes> Entity for Bypass<I, R> {
                 }
             }
             (State::Relaying, Signal::Election(election)) => self.cross_gap(election, cx),
-            (State::Relaying, Signal::Notify { leader, to_go }) => {
+            (_, Signal::Notify { leader, to_go }) => {
                 self.state = State::Follower(leader.clone());
                 if let Some(to_go) = to_go.checked_sub(1) {
                     let (next, _) = self.routes.hop(Direction::Clockwise, 1);

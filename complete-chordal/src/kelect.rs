@@ -9,7 +9,7 @@
 //! - **Winner.** The smallest id; in the minimum-initiator form, the smallest initiator.
 //! - **Cost.** Twice the size of its ring for each stage, and n - 1 for the announcement: for k
 //!   candidates, at most 3n + 4k - 2 popcount(k) - 3, which is under 7n. The worst ids reach that.
-//!   The schedule does not change the count.
+//!   The schedule does not change the count. A lone node sends nothing.
 //! - **Origin.** Loui, Matsushita and West; section 6.3 of Santoro's chapter.
 //! - **Departures.** Messages carry their direction, since both gaps can be one link, and their
 //!   stage, since a chord can overtake a relayed message even on FIFO links. Equation 39 holds; the

@@ -1,8 +1,8 @@
 //! Kelect and the chordal ring protocol against an independent calculation, and their pitfalls.
 
 use election_complete_chordal::bypass::{Direction, Election as Ballot, Signal};
-use election_complete_chordal::election_core::{Election, Network, Settings};
-use election_complete_chordal::simulator::{Initiators, Schedule};
+use election_complete_chordal::election_core::{Election, Failure, Network, Settings, Verdict};
+use election_complete_chordal::simulator::{Initiators, Schedule, Simulator};
 use election_complete_chordal::topologies::{Ids, Topology};
 use election_complete_chordal::{Candidates, ChordalElect, Kelect, Protocol};
 
@@ -158,6 +158,19 @@ fn unlabelled_ports_are_refused() {
     let network = complete(4).shuffle_ports(0);
     assert!(Election::<Kelect<_>>::new(&network, [1, 2, 3, 4]).is_err());
     assert!(Election::<ChordalElect<_>>::new(&network, [1, 2, 3, 4]).is_err());
+}
+
+#[test]
+fn a_forced_run_fails_for_the_restriction_that_it_breaks() {
+    let forced = |network: Topology, ids: [u64; 6]| {
+        let settings = Settings { force: true, ..Settings::default() };
+        let election = Election::<Kelect<_>>::with_settings(&network, ids, settings).unwrap();
+        Simulator::new(election).unwrap().run(&Schedule::default()).unwrap().verdict
+    };
+    let few_links = forced(chordal(6, &[1]), [1, 4, 5, 2, 6, 7]);
+    assert!(matches!(few_links, Verdict::Failed(Failure::NoSuchLink(_))), "{few_links}");
+    let equal_ids = forced(complete(6), [1; 6]);
+    assert!(matches!(equal_ids, Verdict::Failed(Failure::SeveralLeaders(_))), "{equal_ids}");
 }
 
 #[test]

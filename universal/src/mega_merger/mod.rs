@@ -13,7 +13,7 @@
 //!   smallest of all. The parent links are the minimum spanning tree, rooted in it. Neither depends
 //!   on the schedule or the initiators.
 //! - **Cost.** At most 2m + 5n⌊log₂ n⌋ - n - 4 messages, and exactly 2m more to swap ids. The count
-//!   depends on the schedule.
+//!   depends on the schedule. A lone node sends nothing.
 //! - **Origin.** Gallager, Humblet and Spira; section 8.1 of Santoro's chapter.
 //! - **Departures.** A link that led outside is probed again at later levels. A city is absorbed at
 //!   once, and joins the search if its point of entry has not yet reported. Two probes that cross
