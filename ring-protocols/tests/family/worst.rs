@@ -36,6 +36,14 @@ fn the_worst_ids_reach_the_bound() {
 }
 
 #[test]
+fn stages_star_reaches_the_bound_when_nothing_comes_early() {
+    let schedule = Schedule { delays: Delays::Unit, ..Schedule::default() };
+    let ids = worst::<StagesStar<u64>>(1024);
+    let report = run::<StagesStar<_>>("ring", &ids, Settings::default(), &schedule);
+    assert_eq!((report.messages.total(), report.bound), (23_552, Some(23_552)));
+}
+
+#[test]
 fn the_worst_ids_for_feedback_force_the_most_stages() {
     let schedule = Schedule { delays: Delays::Unit, ..Schedule::default() };
     for n in 1..200 {
