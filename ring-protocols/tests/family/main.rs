@@ -4,6 +4,8 @@ mod as_far;
 mod common;
 mod counts;
 mod embedding;
+mod errata;
+mod exhaustive;
 mod reference;
 mod time;
 mod worst;

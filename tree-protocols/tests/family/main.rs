@@ -2,6 +2,7 @@
 
 mod common;
 mod costs;
+mod exhaustive;
 mod pitfalls;
 
 use election_tree_protocols::register;
