@@ -33,8 +33,8 @@ pub struct Snapshot {
 impl Topology {
     /// This network in a form for serde.
     pub fn snapshot(&self) -> Result<Snapshot, Error> {
-        let (spec, oriented) =
-            (self.regular_spec(), self.is_oriented() && self.numbering.is_none());
+        let has_labels = self.is_oriented() && self.shape() != Shape::Irregular;
+        let (spec, oriented) = (self.regular_spec(), has_labels && self.numbering.is_none());
         let nodes = if spec.is_some() && oriented { 0..0 } else { 0..self.nodes() };
         memory::ensure_each(if nodes.is_empty() { 0 } else { self.links() }, 64)?;
         let ends = |node| Port::all(self.degree(node)).map(move |port| End { node, port });

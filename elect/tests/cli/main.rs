@@ -1,6 +1,7 @@
 //! The built command, as scripts and people use it.
 
 mod bad_input;
+mod catalogue;
 mod check;
 mod files;
 mod homonyms;

@@ -14,7 +14,9 @@ use election_topologies::Topology;
 use crate::check::Budget;
 use crate::{Check, Checker, Progress, Proof};
 pub use assert::assert_verified;
-use instances::{Listing, connected_graphs, expand, port_numberings, rankings, single, symmetries};
+use instances::{
+    Listing, Share, connected_graphs, expand, port_numberings, rankings, single, symmetries,
+};
 
 /// A family of elections, each to be checked under every schedule.
 #[derive(Clone, Debug)]
@@ -80,10 +82,12 @@ pub struct Findings<I, M> {
     pub unfit: u64,
 }
 
+/// A network and its nodes' ranks among the ids. `None` if that need not be checked.
+type Job = Option<(Topology, Vec<usize>)>;
+
 /// The work that the threads share.
 struct Ledger<I, M> {
-    /// Numbered networks, each with its nodes' ranks among the ids, if it is to be checked.
-    pending: std::iter::Enumerate<Listing<Option<(Topology, Vec<usize>)>>>,
+    pending: std::iter::Enumerate<Listing<Job>>,
     proof: Option<Proof<I>>,
     verified: u64,
     unfit: u64,
@@ -196,7 +200,7 @@ impl<I: election_core::Id + Send + Sync> Campaign<I> {
         }
     }
 
-    fn instances(&self, ties: bool) -> Listing<Option<(Topology, Vec<usize>)>> {
+    fn instances(&self, ties: bool) -> Listing<Job> {
         let (nodes, initiators) =
             (self.nodes(), self.checker.initiators.clone().unwrap_or_default());
         let mut every_order = matches!(self.ids, IdOrders::Every(_));
@@ -250,10 +254,7 @@ impl<I: election_core::Id + Send + Sync> Campaign<I> {
 type Verify<'a, I, M> = dyn Fn(&Instance<I>, &mut Budget) -> Result<Check<I, M>, Error> + Sync + 'a;
 
 impl<I: Ord, M> Ledger<I, M> {
-    fn next(
-        &mut self,
-    ) -> Option<<std::iter::Enumerate<Listing<Option<(Topology, Vec<usize>)>>> as Iterator>::Item>
-    {
+    fn next(&mut self) -> Option<(usize, (Share, Job))> {
         if self.end.is_some() { None } else { self.pending.next() }
     }
 

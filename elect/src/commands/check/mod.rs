@@ -72,6 +72,13 @@ pub(crate) struct Checked {
     unfit: u64,
 }
 
+impl Checked {
+    /// How many elections were verified and left out. After a violation that depends on the threads.
+    fn counts(&self) -> Option<(u64, u64)> {
+        (!matches!(self.verdict, Verdict::Violated(_))).then_some((self.verified, self.unfit))
+    }
+}
+
 enum Verdict {
     Verified(Proof<Key>),
     Violated(Box<Outcome>),

@@ -74,7 +74,7 @@ impl<'a> Coverage<'a> {
             "links": is_one.then(|| self.setup.topology.links()),
             "leaders": null,
             "messages": null,
-            "elections": {"verified": checked.verified, "outside_restrictions": checked.unfit},
+            "elections": checked.counts().map(|(verified, unfit)| json!({"verified": verified, "outside_restrictions": unfit})),
             "covered": {
                 "ids": if let IdOrders::Every(_) = ids { json!("all") } else { json!(self.setup.ids()) },
                 "ports": self.ports,
@@ -166,13 +166,13 @@ impl<'a> Coverage<'a> {
                 );
             }
         }
-        if self.is_campaign() {
-            let unfit = if checked.unfit > 0 {
-                format!("; {} outside the restrictions left out", grouped(checked.unfit))
+        if let Some((verified, unfit)) = checked.counts().filter(|_| self.is_campaign()) {
+            let unfit = if unfit > 0 {
+                format!("; {} outside the restrictions left out", grouped(unfit))
             } else {
                 String::new()
             };
-            sheet.row("Elections", format!("{} verified{unfit}", grouped(checked.verified)));
+            sheet.row("Elections", format!("{} verified{unfit}", grouped(verified)));
         }
         self.scope_rows(
             if let Verdict::Verified(_) = checked.verdict { "Covered" } else { "Asked for" },

@@ -26,6 +26,8 @@ struct Arc {
 
 /// The state in which everyone sleeps.
 const START: u32 = 1;
+/// How many states are explored before any is judged.
+const FIRST_LOOK: usize = 1 << 17;
 
 pub(super) struct Graph<'r, 'a> {
     cells: Cells<'r, 'a>,
@@ -41,10 +43,25 @@ pub(super) struct Graph<'r, 'a> {
 type Distances = Vec<Option<(u64, usize)>>;
 
 impl<'r, 'a> Graph<'r, 'a> {
-    /// Explores depth first until there are `most` states or a limit runs out, and judges what it
-    /// has then. `None` if it is unfinished and has found nothing wrong.
+    /// Explores depth first until there are `most` states, judging what it has now and then, so that
+    /// a fault is found although the rest is out of reach. `None` if it is unfinished and has found
+    /// nothing wrong.
     pub fn search(&mut self, most: usize) -> Result<Option<Finding>, Limit> {
-        let explored = self.explore(most);
+        loop {
+            let is_complete = self.explore(most.min(FIRST_LOOK.max(4 * self.len())))?;
+            match self.judge() {
+                Err(witness) => return Ok(Some(Finding::Violation(witness))),
+                Ok(endings) if is_complete => {
+                    return Ok(Some(Finding::Proper { endings, states: self.len().into() }));
+                }
+                Ok(_) if self.len() >= most => return Ok(None),
+                Ok(_) => {}
+            }
+        }
+    }
+
+    /// What the runs seen so far come to, or a cheapest one that breaks a promise.
+    fn judge(&mut self) -> Result<Endings, Witness> {
         let distances = self.distances(START, |_| true);
         let mut endings = Endings::default();
         let bad = (START..self.states.len() as u32).filter_map(|state| {
@@ -52,17 +69,10 @@ impl<'r, 'a> Graph<'r, 'a> {
             (!self.is_proper(state, sent, &mut endings)).then_some((sent, state))
         });
         if let Some((_, state)) = bad.min() {
-            return Ok(Some(Finding::Violation(Witness {
-                steps: self.path(&distances, START, state),
-                repeats_from: None,
-            })));
-        } else if let Some(lasso) = self.lasso(&distances) {
-            return Ok(Some(Finding::Violation(lasso)));
-        } else if !explored? {
-            return Ok(None);
+            return Err(Witness { steps: self.path(&distances, START, state), repeats_from: None });
         }
         endings.most = endings.most.filter(|_| self.cells.counting);
-        Ok(Some(Finding::Proper { endings, states: self.len().into() }))
+        self.lasso(&distances).map_or(Ok(endings), Err)
     }
 
     pub fn new(mut cells: Cells<'r, 'a>) -> Self {
