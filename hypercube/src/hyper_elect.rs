@@ -12,8 +12,9 @@
 //! - **Origin.** Robbins and Robbins, Flocchini and Mans, and Tel, independently; section 5.1 and
 //!   Figures 41 and 42 of Santoro's chapter.
 //! - **Departures.** The figures hang if the announcement overtakes a match; here a duellist keeps
-//!   the announcement until it is defeated, and a follower goes on forwarding matches. A loser keeps
-//!   the path that the winning match took. The figures keep the wrong one, and break their bound.
+//!   the announcement until it is defeated, and a follower goes on forwarding matches. A loser
+//!   keeps the path that the winning match took. The figures keep the wrong one, and break their
+//!   bound.
 //!
 //! ```
 //! use election_hypercube::{HyperElect, simulator::simulate, topologies::Topology};

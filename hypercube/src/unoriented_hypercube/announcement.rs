@@ -1,12 +1,14 @@
 //! The announcement, in O(n) messages.
 //!
-//! The leader labels its first a = 2^j - 1 ports 1 to a. In the subcube that they span, every node is
-//! a word of the Hamming code or next to exactly one. The labels are carried from word to word, and
-//! each word starts a wave whose inner ports are its unlabelled ones. These waves tile the cube.
+//! The leader labels its first a = 2^j - 1 ports 1 to a. In the subcube that they span, every node
+//! is a word of the Hamming code or next to exactly one. The labels are carried from word to word,
+//! and each word starts a wave whose inner ports are its unlabelled ones. These waves tile the
+//! cube.
 //!
-//! A *step* carries the labels from a node x to its neighbour y. Each other labelled link of x closes
-//! a square with the link to y, and the node of that square that is opposite x is found by both: y
-//! sends a `Tag` one hop, and x sends the label two hops. The node that gets both tells y the label.
+//! A *step* carries the labels from a node x to its neighbour y. Each other labelled link of x
+//! closes a square with the link to y, and the node of that square that is opposite x is found by
+//! both: y sends a `Tag` one hop, and x sends the label two hops. The node that gets both tells y
+//! the label.
 
 use alloc::{boxed::Box, collections::BTreeMap, vec, vec::Vec};
 

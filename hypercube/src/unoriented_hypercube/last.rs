@@ -1,9 +1,10 @@
 //! The last stage, which leaves one candidate.
 //!
 //! A finalist's wave covers a ball, and also comes within that ball's radius of every node, so any
-//! two waves meet. A node has one owner, and drops the waves of smaller ids. For a larger id it sends
-//! its owner a `Kill`, puts off all waves until the reply, and then changes hands. A finalist that
-//! replies can no longer win, and a leader never replies. One whose wave is acknowledged first leads.
+//! two waves meet. A node has one owner, and drops the waves of smaller ids. For a larger id it
+//! sends its owner a `Kill`, puts off all waves until the reply, and then changes hands. A finalist
+//! that replies can no longer win, and a leader never replies. One whose wave is acknowledged first
+//! leads.
 
 use core::mem;
 

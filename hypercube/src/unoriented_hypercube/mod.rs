@@ -1,21 +1,21 @@
 //! **Unoriented hypercube**: candidates claim ever larger regions with waves that need no labels.
 //!
-//! A node h hops from a wave's origin has h neighbours that are nearer. Once it has a copy from each,
-//! it knows that its other ports lead outwards. That lets a [wave] cover a subcube or a ball exactly,
-//! whatever the port numbers. The election has three parts:
+//! A node h hops from a wave's origin has h neighbours that are nearer. Once it has a copy from
+//! each, it knows that its other ports lead outwards. That lets a [wave] cover a subcube or a ball
+//! exactly, whatever the port numbers. The election has three parts:
 //!
-//! 1. The [near] stages thin the candidates out. Regions grow by 7/4 a stage, up to a quarter of the
-//!    cube, and a candidate advances by having its region to itself or by winning a duel.
+//! 1. The [near] stages thin the candidates out. Regions grow by 7/4 a stage, up to a quarter of
+//!    the cube, and a candidate advances by having its region to itself or by winning a duel.
 //! 2. In the [last] stage, regions are so shaped that any two meet. The larger id takes over.
 //! 3. The [announcement] covers the cube with disjoint waves, in O(n) messages.
 //!
 //! - **Restrictions.** A hypercube with any port numbering. Distinct ids. Links may reorder.
 //! - **Winner.** One of the initiators. The schedule decides which.
-//! - **Cost.** The proven bound is O(n log n): each of O(log n) near stages costs O(n). It is loose,
-//!   and above Mega-Merger's at every size that can be simulated. Runs cost far less: about 16n at
-//!   12 dimensions if everyone starts, and 4.2n if one node does.
-//! - **Origin.** These rules are our own. Lemma 5.2 of Santoro's chapter states, without rules, that
-//!   O(n log log n) messages suffice, and credits Dobrev and Ruzicka. This is not their protocol.
+//! - **Cost.** The proven bound is O(n log n): each of O(log n) near stages costs O(n). It is
+//!   loose: 400n at 12 dimensions, five times Mega-Merger's. Runs there take about 16n if everyone
+//!   starts, which is under half of Mega-Merger's, and 4.2n if one node does.
+//! - **Origin.** These rules are our own. Lemma 5.2 of Santoro's chapter states, without rules,
+//!   that O(n log log n) messages suffice. It credits Dobrev and Ruzicka, whom we have not read.
 //! - **Departures.** It does not reach the lemma's bound. That takes further stages between the
 //!   first part and the second, which would save messages only from about a million dimensions up.
 //!

@@ -3,11 +3,13 @@
 //! A candidate's wave marks its region, and stops at another's mark of this stage or a later one.
 //! The acknowledgements bring back the gravest such *hit*.
 //!
-//! 1. With no hit, the candidate advances. If it hit a rival of its own stage, it sends that a `Duel`.
+//! 1. With no hit, the candidate advances. If it hit a rival of its own stage, it sends that a
+//!    `Duel`.
 //! 2. A candidate is *busy* during its wave, and while a larger id owes it an answer. Duels of its
 //!    stage wait meanwhile. As it waits only for larger ids, there is no deadlock.
-//! 3. A candidate that is still in the stage of a `Duel` accepts one from a smaller id, and advances.
-//!    To a larger id it sends a `Duel` back. Any other node refuses a smaller id, and ignores a larger.
+//! 3. A candidate that is still in the stage of a `Duel` accepts one from a smaller id, and
+//!    advances. To a larger id it sends a `Duel` back. Any other node refuses a smaller id, and
+//!    ignores a larger.
 //! 4. A candidate whose `Duel` is accepted is *spent*, and out.
 //!
 //! Whoever advances has thus either had a region to itself, or spent a rival.
@@ -115,9 +117,9 @@ impl<I: Id> Near<I> {
 
     /// Takes this node's candidacy into `stage`, if there is such a near stage.
     ///
-    /// The wave takes the ports from `first` on, which is the one that brought the last stage to its
-    /// end. Any would be correct. But were it always port 0, and ports numbered by dimension, regions
-    /// would lie parallel and seldom meet, and a run would cost half as much again.
+    /// The wave takes the ports from `first` on, which is the one that brought the last stage to
+    /// its end. Any would be correct. But were it always port 0, and ports numbered by dimension,
+    /// regions would lie parallel and seldom meet, and a run would cost half as much again.
     pub(super) fn enter(
         &mut self,
         me: &Me<I>,

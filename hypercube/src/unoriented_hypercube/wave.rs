@@ -1,8 +1,8 @@
 //! Waves, which cover a subcube and its neighbours, and a ball besides.
 //!
-//! The origin sends hop 1, and flags it *inner* on the ports that span the subcube. A node that holds
-//! h copies of hop h sends hop h + 1 on its other ports: flagged if all its copies were, and else only
-//! if h is less than the ball's radius.
+//! The origin sends hop 1, and flags it *inner* on the ports that span the subcube. A node that
+//! holds h copies of hop h sends hop h + 1 on its other ports: flagged if all its copies were, and
+//! else only if h is less than the ball's radius.
 //!
 //! Where a wave is acknowledged, the copy that a node passes on is answered once all that the node
 //! sent has been, and any other copy at once.

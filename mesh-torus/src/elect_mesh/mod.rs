@@ -1,8 +1,8 @@
 //! **ElectMesh**: the four corners hold a ring election along the edge of the mesh.
 //!
 //! A node with two ports is a *corner*, one with three a *border*, and one with four *interior*.
-//! A wake-up floods the mesh. The corners then run two stages of Stages round the outer ring, and the
-//! borders relay. The announcement crosses the mesh as a wave, which takes under 2n messages.
+//! A wake-up floods the mesh. The corners then run two stages of Stages round the outer ring, and
+//! the borders relay. The announcement crosses the mesh as a wave, which takes under 2n messages.
 //!
 //! A *ladder*, a mesh with a side of 2, has no interior, so a border cannot tell the ring from its
 //! rung by where messages come from. Nodes that are told `ladder=1` find the rungs by comparing
@@ -15,8 +15,8 @@
 //!   ladder takes exactly 24b - 19, whoever starts.
 //! - **Origin.** Section 4.1.1 of Santoro's chapter. The wave and the ladder's rules are our own.
 //! - **Departures.** Equation 32 counts one stage of the two, and holds only because the wave is
-//!   cheaper than it assumes. Interior nodes do not reply to a border. As printed, the protocol fails
-//!   on ladders and on a single row.
+//!   cheaper than it assumes. Interior nodes do not reply to a border. As printed, the protocol
+//!   fails on ladders and on a single row.
 //!
 //! ```
 //! use election_mesh_torus::{ElectMesh, simulator::simulate, topologies::Topology};

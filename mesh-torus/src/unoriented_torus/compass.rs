@@ -19,8 +19,8 @@ struct View<I> {
 
 /// The ids within two hops, as they come in.
 ///
-/// It takes the neighbours' own ids first, and then those that they pass on, port by port. Any order
-/// would be correct, but a node would have millions of states, and no torus could be checked.
+/// It takes the neighbours' own ids first, and then those that they pass on, port by port. Any
+/// order would be correct, but a node would have millions of states, and no torus could be checked.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Survey<I> {
     /// By port.

@@ -4,8 +4,8 @@
 //! is enough to go straight. To turn the same way at every corner, a marking carries a *handrail*:
 //! the id of the sender's neighbour on the turning side.
 //!
-//! A 4 x 4 torus is the 4-cube, in which no two ports are opposite. Every node notices, and two more
-//! rounds of passing on the least id reach across the whole network.
+//! A 4 x 4 torus is the 4-cube, in which no two ports are opposite. Every node notices, and two
+//! more rounds of passing on the least id reach across the whole network.
 //!
 //! - **Restrictions.** A torus with any port numbering, square or not, of unknown size. Distinct
 //!   ids. Links may reorder.
@@ -167,15 +167,13 @@ impl<I: Id> Entity for UnorientedTorus<I> {
     /// Everything else waits for the survey, and each round for the one before. Like the
     /// survey, a round reads the ports in order.
     fn accepts(&self, port: Port, signal: &Signal<I>) -> bool {
-        match signal {
-            Signal::Near(_) => true,
-            Signal::Far(_) => {
-                matches!(&self.state, State::Surveying { survey, .. } if survey.reading() == Some(port))
+        match (&self.state, signal) {
+            (_, Signal::Near(_)) | (State::Marking { .. }, Signal::Marking { .. }) => true,
+            (State::Surveying { survey, .. }, Signal::Far(_)) => survey.reading() == Some(port),
+            (State::Spreading { radius, heard, .. }, Signal::Least { radius: round, .. }) => {
+                radius == round && port.0 == u32::from(*heard)
             }
-            Signal::Marking { .. } => matches!(self.state, State::Marking { .. }),
-            Signal::Least { radius: round, .. } => {
-                matches!(&self.state, State::Spreading { radius, heard, .. } if radius == round && port == Port((*heard).into()))
-            }
+            (_, Signal::Far(_) | Signal::Marking { .. } | Signal::Least { .. }) => false,
         }
     }
 

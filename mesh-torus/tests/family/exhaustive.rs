@@ -42,8 +42,8 @@ fn the_wave_costs_the_same_whether_one_corner_survives_or_two() {
     }
 }
 
-/// The torus looks the same from every node, so the smallest may as well be node 0. Nodes 0, 1 and 7
-/// deadlock under rule V, and nodes 0 and 1 if reports go forwards.
+/// The torus looks the same from every node, so the smallest may as well be node 0. Nodes 0, 1 and
+/// 7 deadlock under rule V, and nodes 0 and 1 if reports go forwards.
 #[test]
 fn every_placement_of_two_or_three_initiators_on_the_smallest_torus() {
     for second in 1..9 {
@@ -59,7 +59,7 @@ fn the_smallest_id_can_lose() {
     assert_eq!(marking(3, 3, &[0, 1]).leaders, [1, 2].into());
 }
 
-/// Were it enough to wrap one way, both of these would win.
+/// The short side wraps long before the other, and that must not end the election.
 #[test]
 fn a_long_torus_has_one_leader() {
     assert_eq!(marking(3, 12, &[0, 6]).leaders, [1, 2].into());
