@@ -18,7 +18,7 @@ fn compare<P: Protocol<Id = u64, Message: Send + Sync> + Send + Sync + 'static>(
     let about = P::DESCRIPTION;
     let spec = match about.restrictions.class {
         Class::Ring | Class::TwoWayRing => "ring:4",
-        Class::Tree => "tree:6",
+        Class::Tree => "tree:4",
         Class::Mesh => "mesh:2x2",
         // The smallest torus has far too many states.
         Class::Torus => return,
