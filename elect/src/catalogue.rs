@@ -7,7 +7,7 @@ use crate::Key;
 use crate::commands::{check, replay, run};
 use crate::setup::Setup;
 
-/// Protocols by name. [`Registry::add`] puts one of your own beside the built-in ones.
+/// Protocols by name. [`with`](Self::with) puts one of your own beside the built-in ones.
 #[derive(Default)]
 pub struct Catalogue {
     pub(crate) entries: Vec<Entry>,
@@ -48,6 +48,23 @@ impl Catalogue {
         election_universal::register(&mut catalogue);
         election_homonym::register(&mut catalogue);
         catalogue
+    }
+
+    /// The same, with a protocol of your own.
+    ///
+    /// # Panics
+    /// If its name is taken.
+    #[must_use]
+    pub fn with<P: Protocol<Id = Key, Message: Send + Sync> + Send + Sync + 'static>(
+        mut self,
+    ) -> Self {
+        let name = P::DESCRIPTION.name;
+        assert!(
+            self.find(name).is_err(),
+            "there is a protocol called `{name}` already; choose another name"
+        );
+        self.add::<P>();
+        self
     }
 
     /// The protocols' descriptions, in the order they were added.

@@ -15,6 +15,12 @@ impl fmt::Debug for Key {
     }
 }
 
+impl From<u32> for Key {
+    fn from(id: u32) -> Self {
+        Self(id.into())
+    }
+}
+
 /// Which end of the order wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Elect {

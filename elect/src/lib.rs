@@ -14,4 +14,8 @@ mod story;
 mod text;
 
 pub use catalogue::Catalogue;
+pub use election_core::*;
 pub use key::Key;
+pub use {
+    election_simulator as simulator, election_topologies as topologies, election_verify as verify,
+};

@@ -1,0 +1,68 @@
+//! The fix: tokens count their hops, so a node knows how many ids to wait for.
+
+use elect::{
+    Bound, Class, Context, Description, Entity, Key, Kind, Local, Message, Port, Protocol,
+    Restrictions, Role, Size, Wake, Winner,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Token(Key, u32);
+
+impl Message for Token {
+    const KINDS: &[&str] = &["token"];
+
+    fn kind(&self) -> Kind {
+        Kind::Election(0)
+    }
+
+    fn size(&self) -> Size {
+        Size::ID + Size::number(self.1)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct CountedLap {
+    id: Key,
+    smallest: Key,
+    seen: u32,
+    ring_size: Option<u32>,
+}
+
+impl Entity for CountedLap {
+    type Id = Key;
+    type Message = Token;
+
+    fn wake(&mut self, _: Wake, cx: &mut impl Context<Token>) {
+        cx.send(Port::RIGHT, Token(self.id, 1));
+    }
+
+    fn receive(&mut self, _: Port, Token(id, hops): Token, cx: &mut impl Context<Token>) {
+        self.smallest = self.smallest.min(id);
+        self.seen += 1;
+        if id == self.id {
+            self.ring_size = Some(hops);
+        } else {
+            cx.send(Port::RIGHT, Token(id, hops + 1));
+        }
+    }
+
+    fn role(&self) -> Option<Role<&Key>> {
+        let leads = self.smallest == self.id;
+        let has_seen_all = self.ring_size == Some(self.seen);
+        has_seen_all.then_some(if leads { Role::Leader } else { Role::Follower(&self.smallest) })
+    }
+}
+
+impl Protocol for CountedLap {
+    const DESCRIPTION: Description = Description {
+        summary: "Every id makes one lap",
+        restrictions: Restrictions::on(Class::Ring).oriented(),
+        winner: Winner::Smallest,
+        bound: Bound::at_most("n^2", |facts| facts.nodes * facts.nodes),
+        ..Description::named("counted-lap")
+    };
+
+    fn create(local: Local<'_, Key>) -> Self {
+        Self { id: local.id, smallest: local.id, seen: 0, ring_size: None }
+    }
+}

@@ -1,0 +1,65 @@
+//! A first attempt: every id makes one lap, and a node decides when its own comes home.
+
+use elect::{
+    Bound, Class, Context, Description, Entity, Key, Kind, Local, Message, Port, Protocol,
+    Restrictions, Role, Size, Wake, Winner,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Token(Key);
+
+impl Message for Token {
+    const KINDS: &[&str] = &["token"];
+
+    fn kind(&self) -> Kind {
+        Kind::Election(0)
+    }
+
+    fn size(&self) -> Size {
+        Size::ID
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Lap {
+    id: Key,
+    smallest: Key,
+    home: bool,
+}
+
+impl Entity for Lap {
+    type Id = Key;
+    type Message = Token;
+
+    fn wake(&mut self, _: Wake, cx: &mut impl Context<Token>) {
+        cx.send(Port::RIGHT, Token(self.id));
+    }
+
+    fn receive(&mut self, _: Port, Token(id): Token, cx: &mut impl Context<Token>) {
+        self.smallest = self.smallest.min(id);
+        if id == self.id {
+            self.home = true;
+        } else {
+            cx.send(Port::RIGHT, Token(id));
+        }
+    }
+
+    fn role(&self) -> Option<Role<&Key>> {
+        let leads = self.smallest == self.id;
+        self.home.then_some(if leads { Role::Leader } else { Role::Follower(&self.smallest) })
+    }
+}
+
+impl Protocol for Lap {
+    const DESCRIPTION: Description = Description {
+        summary: "Every id makes one lap",
+        restrictions: Restrictions::on(Class::Ring).oriented(),
+        winner: Winner::Smallest,
+        bound: Bound::at_most("n^2", |facts| facts.nodes * facts.nodes),
+        ..Description::named("lap")
+    };
+
+    fn create(local: Local<'_, Key>) -> Self {
+        Self { id: local.id, smallest: local.id, home: false }
+    }
+}
