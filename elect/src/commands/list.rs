@@ -12,7 +12,7 @@ pub(crate) fn execute(catalogue: &Catalogue, out: &mut Output) -> Exit {
         || json!({"protocols": catalogue.descriptions().map(as_json).collect::<Value>()}),
         || {
             let rows = table(catalogue.descriptions().flat_map(rows));
-            format!("{rows}\nBounds count every message, for n nodes, m links and k candidates.")
+            format!("{rows}\nBounds count every message, for n nodes, m links and, unless a parameter is called k, k candidates.")
         },
     );
     Exit::Success

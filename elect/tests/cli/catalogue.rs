@@ -6,10 +6,11 @@ use election_core::{Description, Promise};
 const INTRODUCTION: &str = "\
 # Protocols
 
-Each bound is an exact integer formula that counts every message, the announcement included, for n
-nodes, m links and k candidates unless a parameter is called k. It is checked on every run. Links may
-reorder messages unless a protocol asks for FIFO. † marks a protocol that also has a minimum-initiator
-form, `--candidates initiators`, in which only nodes that wake by themselves stand.
+Each bound is an exact integer, checked on every run, that counts every message, the announcement
+included. Where its formula is long the table gives the gist. There are n nodes, m links and, unless a
+parameter is called k, k candidates. Links may reorder messages unless a protocol asks for FIFO. † marks
+a protocol that also has a minimum-initiator form, `--candidates initiators`, in which only nodes that
+wake by themselves stand.
 
 Each protocol's module has its rules and an example: `cargo doc --open`. [The errata](errata/README.md)
 list where they depart from their sources. A test writes this page from the protocols' descriptions.
