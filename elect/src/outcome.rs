@@ -6,13 +6,13 @@ use election_core::driver::Node;
 use election_core::{
     Description, Election, End, Keyword, Limit, Network, Protocol, Settings, Unmet, Verdict,
 };
-use election_simulator::{Report, Schedule};
+use election_simulator::{Damage, Report, Schedule};
 use serde_json::{Value, json};
 
 use crate::Key;
 use crate::cli::{Exit, Output};
 use crate::setup::Setup;
-use crate::text::{Sheet, counted, grouped};
+use crate::text::{Sheet, abridged, counted, grouped};
 
 /// How many of a failure's nodes are shown with their state.
 const SHOWN: usize = 10;
@@ -105,6 +105,11 @@ impl Outcome {
         if let Some(memory) = self.report.memory {
             json["memory"] = json!({"bits": memory.in_bits(id_bits(setup)), "ids": memory.ids});
         }
+        if let damage @ Damage { lost, duplicated, crashed } = &self.report.damage
+            && !damage.is_empty()
+        {
+            json["faults"] = json!({"lost": lost, "duplicated": duplicated, "crashed": crashed});
+        }
         if let Some(weight) = self.tree_weight(setup) {
             json["spanning_tree"] = json!({"weight": weight, "links": setup.topology.nodes() - 1});
         }
@@ -132,6 +137,17 @@ impl Outcome {
         }
         for (node, state) in &self.suspects {
             sheet.row("", format!("{}: {state}", who(*node)));
+        }
+        let Damage { lost, duplicated, crashed } = &self.report.damage;
+        let faults = [
+            (*lost > 0).then(|| format!("{} lost", counted(lost, "message"))),
+            (*duplicated > 0).then(|| format!("{} duplicated", counted(duplicated, "message"))),
+            (!crashed.is_empty()).then(|| format!("node {} crashed", abridged(crashed))),
+        ];
+        if !self.report.damage.is_empty() {
+            let faults = Vec::from_iter(faults.into_iter().flatten()).join(", ");
+            sheet
+                .row("Faults", format!("{faults}; {} assumes that nothing fails", self.about.name));
         }
         if let Some(unmet) = &self.unmet {
             sheet.row("Forced", format!("{} {unmet}", self.about.name));

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use election_core::{Election, Protocol};
-use election_simulator::{Action, Event, Recording, Replay, Step, Trace};
+use election_simulator::{Event, Recording, Replay, Step, Trace};
 use serde_json::Value;
 
 use crate::cli::Output;
@@ -40,10 +40,7 @@ impl<'o> Story<'o> {
         }
         if self.trace.is_some() {
             let Recording { steps, coins, repeats_from } = &mut self.recording;
-            let action = event
-                .delivery
-                .as_ref()
-                .map_or(Action::Wake, |got| Action::Offer(got.port, got.place));
+            let action = event.action();
             *repeats_from = repeats_from.or(event.opens_loop.then_some(steps.len()));
             steps.push(Step { time: event.time, node: event.node, action });
             coins.extend(event.coins);

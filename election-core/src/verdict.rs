@@ -93,6 +93,8 @@ pub enum Failure {
     },
     /// A node changed its mind about a message at this port, though its phase stayed the same.
     BrokenPhase(End),
+    /// The node that everyone follows has crashed.
+    LeaderCrashed(usize),
     /// Some schedule goes on for ever.
     Endless,
     /// The same steps, taken again, led elsewhere.
@@ -111,6 +113,7 @@ impl Failure {
             Self::WrongWinner { leader: node, .. }
             | Self::NoSuchLink(End { node, .. })
             | Self::BrokenPhase(End { node, .. })
+            | Self::LeaderCrashed(node)
             | Self::Panic { node, .. } => slice::from_ref(node),
             Self::NoLeader | Self::OverBound { .. } | Self::Endless | Self::Unrepeatable => &[],
         }
@@ -178,6 +181,7 @@ impl fmt::Display for Failure {
                 f,
                 "a run does not repeat: handlers must depend on nothing but their input and the state that `Eq` compares"
             ),
+            Self::LeaderCrashed(_) => write!(f, "everyone follows {nodes}, which has crashed"),
             Self::Endless => write!(f, "a run can go on for ever"),
         }
     }

@@ -91,7 +91,7 @@ pub enum Signal<B, I> {
 }
 
 /// The entity that plays the contest `C`, and then announces or learns the winner.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct OnRing<I, C, N = I> {
     node: N,
     state: State<C, I>,
@@ -229,6 +229,13 @@ impl<B: Message, I: Id> Message for Signal<B, I> {
             Self::Ballot(ballot) => ballot.size(),
             Self::Notify(_) => Size::ID,
         }
+    }
+}
+
+/// Shows the state alone: whoever prints a node names it and its id.
+impl<I: fmt::Debug, C: fmt::Debug, N> fmt::Debug for OnRing<I, C, N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let State::Playing(contest) = &self.state { contest.fmt(f) } else { self.state.fmt(f) }
     }
 }
 

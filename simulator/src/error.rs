@@ -21,6 +21,38 @@ pub enum Error {
         /// How many nodes there are.
         nodes: usize,
     },
+    /// A node that is to crash is not in the network.
+    #[error("node {node} cannot crash: the nodes are numbered from 0 to {}", nodes - 1)]
+    NoSuchVictim {
+        /// The node named.
+        node: usize,
+        /// How many nodes there are.
+        nodes: usize,
+    },
+    /// A step of a typed schedule cannot be taken.
+    #[error("step {step} of the schedule, `{cue}`, cannot be taken: {reason}")]
+    Opening {
+        /// Which step, counted from 1.
+        step: u64,
+        /// The step.
+        cue: crate::Cue,
+        /// What stands in its way.
+        reason: &'static str,
+    },
+    /// This text is no step of a typed schedule.
+    #[error(
+        "`{0}` is no step: write `wake 3`, `1>2` for the oldest message from node 1 to node 2, \
+         or `1>2#2` for the second oldest, with commas between"
+    )]
+    BadCue(String),
+    /// This text is no probability.
+    #[error("`{0}` is no probability: give a number from 0 to 1, such as 0.05")]
+    BadChance(String),
+    /// This text is no node and time.
+    #[error(
+        "`{0}` is no node and time: write 3@50 for node 3 at time 50; times go up to 4294967295"
+    )]
+    BadStart(String),
     /// The list of initiators is empty.
     #[error("an election needs at least one initiator")]
     NoInitiator,

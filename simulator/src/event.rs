@@ -5,6 +5,8 @@ use std::fmt::{self, Debug, Display};
 use election_core::driver::Offer;
 use election_core::{Port, Protocol, Role};
 
+use crate::{Action, Fault};
+
 /// What one step did. It prints as one line, with its time first.
 pub struct Event<'a, P: Protocol> {
     /// When, in ticks.
@@ -15,6 +17,8 @@ pub struct Event<'a, P: Protocol> {
     pub woke: bool,
     /// The message that it was offered, unless it woke by itself.
     pub delivery: Option<Delivery<P::Message>>,
+    /// What went wrong, if this step is a fault. No handler runs then.
+    pub fault: Option<Fault>,
     /// The outcomes of its coin flips.
     pub coins: &'a [u32],
     /// What it sent, and to which nodes.
@@ -37,11 +41,16 @@ pub struct Delivery<M> {
     pub place: usize,
     /// The message.
     pub message: M,
-    /// What became of it. `None` if the node panicked.
+    /// What became of it. `None` if the node panicked, or the step is a fault.
     pub fate: Option<Offer<()>>,
 }
 
 impl<P: Protocol> Event<'_, P> {
+    /// The step's action, its message named by place.
+    pub fn action(&self) -> Action<usize> {
+        Action::of(self.fault, self.delivery.as_ref().map(|got| (got.port, got.place)))
+    }
+
     /// The line, with each node written by `name`. Formatting flags reach messages and ids.
     pub fn display<N: Display>(&self, name: impl Fn(usize) -> N) -> impl Display {
         fmt::from_fn(move |f| {
@@ -49,14 +58,18 @@ impl<P: Protocol> Event<'_, P> {
                 writeln!(f, "        the steps from here on repeat for ever:")?;
             }
             write!(f, "{:>6}  {}", self.time, name(self.node))?;
-            if self.woke {
+            if self.fault == Some(Fault::Crashed) {
+                f.write_str(" CRASHES")?;
+            } else if self.woke {
                 f.write_str(if self.delivery.is_some() { " is woken and" } else { " wakes" })?;
             }
             if let Some(delivery) = &self.delivery {
-                f.write_str(match delivery.fate {
-                    Some(Offer::Handled) | None => " gets ",
-                    Some(Offer::Dropped) => " has halted and drops ",
-                    Some(Offer::Refused(())) => " puts aside ",
+                f.write_str(match (self.fault, delivery.fate) {
+                    (Some(Fault::Lost), _) => " NEVER GETS ",
+                    (Some(_), _) => " WILL GET A SECOND COPY of ",
+                    (None, Some(Offer::Handled) | None) => " gets ",
+                    (None, Some(Offer::Dropped)) => " has halted and drops ",
+                    (None, Some(Offer::Refused(()))) => " puts aside ",
                 })?;
                 delivery.message.fmt(f)?;
                 write!(f, " from {}", name(delivery.from))?;

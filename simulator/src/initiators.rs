@@ -20,7 +20,7 @@ pub enum Initiators {
     List(Vec<Start>),
 }
 
-/// A node's impulse to wake. It comes before any message that arrives at the same time.
+/// A node's impulse to wake, or to crash. It comes before any message that arrives at the same time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Start {
     /// When, in ticks.
@@ -69,17 +69,25 @@ impl Initiators {
     }
 }
 
+impl FromStr for Start {
+    type Err = Error;
+
+    /// `3@50`, or `3` for time 0.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let (node, time) = text.split_once('@').unwrap_or((text, "0"));
+        match (node.trim().parse(), time.trim().parse()) {
+            (Ok(node), Ok(time)) => Ok(Self { time, node }),
+            _ => Err(Error::BadStart(text.trim().to_owned())),
+        }
+    }
+}
+
 impl FromStr for Initiators {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let start = |item: &str| {
-            let (node, time) = item.split_once('@').unwrap_or((item, "0"));
-            match (node.trim().parse(), time.trim().parse()) {
-                (Ok(node), Ok(time)) => Ok(Start { time, node }),
-                _ => Err(Error::BadInitiators(item.trim().to_owned())),
-            }
-        };
+        let start =
+            |item: &str| item.parse().map_err(|_| Error::BadInitiators(item.trim().to_owned()));
         match text.trim().to_lowercase().as_str() {
             "all" => Ok(Self::All),
             "random" => Ok(Self::Random),

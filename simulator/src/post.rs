@@ -7,6 +7,7 @@ use election_topologies::seed::{Rng, below};
 
 use crate::agenda::Agenda;
 use crate::delays::Pace;
+use crate::faults::Saboteur;
 use crate::prefetch::Region;
 use crate::wiring::{Address, Span, Wiring};
 use crate::{Action, Costs, Recording, Step};
@@ -32,10 +33,29 @@ pub(crate) struct Post<'r, M, A> {
     pub(crate) costs: Costs,
     /// The first port that was sent on and leads nowhere.
     pub(crate) dead_end: Option<End>,
+    pub(crate) saboteur: Option<Box<Saboteur>>,
     pub(crate) recording: Option<&'r mut Recording<M>>,
 }
 
 impl<M: Message, A: Agenda<Letter<M>>> Post<'_, M, A> {
+    /// Where and when the sender's next message on `port` arrives.
+    #[inline(always)]
+    pub(crate) fn route(&mut self, port: Port) -> Option<(Address, u64)> {
+        let (from, now) = (End { node: self.sender as usize, port }, self.agenda.now());
+        let Some(wire) = self.wiring.wire(from, self.span, now) else {
+            self.dead_end.get_or_insert(from);
+            return None;
+        };
+        let (to, mut arrival) = (wire.to, now + 1);
+        if !A::LOCKSTEP {
+            let ends = || [from, to.end()];
+            arrival = wire.busy_until.max(now + self.pace.delay(ends, &mut self.rng));
+            wire.busy_until = if self.fifo { arrival } else { 0 };
+            self.hints.iter().flatten().for_each(|region| region.prefetch(to.end().node));
+        }
+        Some((to, arrival))
+    }
+
     /// Notes the sender's next step, if the run is recorded.
     #[inline(always)]
     pub(crate) fn record(&mut self, action: impl FnOnce() -> Action<M>) {
@@ -53,19 +73,7 @@ impl<M: Message, A: Agenda<Letter<M>>> Post<'_, M, A> {
 impl<M: Message, A: Agenda<Letter<M>>> Context<M> for Post<'_, M, A> {
     #[inline(always)]
     fn send(&mut self, port: Port, message: M) {
-        let (from, now) = (End { node: self.sender as usize, port }, self.agenda.now());
-        let Some(wire) = self.wiring.wire(from, self.span, now) else {
-            self.dead_end.get_or_insert(from);
-            return;
-        };
-        let to = wire.to;
-        let mut arrival = now + 1;
-        if !A::LOCKSTEP {
-            let ends = || [from, to.end()];
-            arrival = wire.busy_until.max(now + self.pace.delay(ends, &mut self.rng));
-            wire.busy_until = if self.fifo { arrival } else { 0 };
-            self.hints.iter().flatten().for_each(|region| region.prefetch(to.end().node));
-        }
+        let Some((to, arrival)) = self.route(port) else { return };
         self.costs.count(&message);
         self.agenda.bucket(arrival).push(Some(Letter { to, message }));
     }

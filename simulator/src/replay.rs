@@ -1,12 +1,13 @@
 //! Running a recorded schedule again, one step at a time.
 
 use std::collections::VecDeque;
+use std::num::NonZeroU32;
 
 use election_core::driver::{Node, Offer, Starters};
 use election_core::{Election, End, Failure, Limit, Links, Outbox, Protocol, Role, Verdict, Wake};
 use rustc_hash::FxHashMap;
 
-use crate::{Action, Costs, Delivery, Event, Recording, Report, Step, catch_panic};
+use crate::{Action, Costs, Damage, Delivery, Event, Fault, Recording, Report, Step, catch_panic};
 
 /// A recorded step that the protocol cannot take.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,15 +22,19 @@ pub struct Mismatch {
 /// What has been sent to each port and not yet taken, oldest first. No queue is empty.
 type Waiting<M> = FxHashMap<End, VecDeque<M>>;
 
+/// The outcome of the next coin flip, if there is one.
+type Flip<'f> = &'f mut dyn FnMut(NonZeroU32) -> Option<u32>;
+
 /// An election that takes the steps it is given. It is slow and plain, and tells what each did.
 pub struct Replay<'e, 'a, P: Protocol> {
     election: &'e Election<'a, P>,
-    nodes: Vec<Node<P>>,
-    waiting: Waiting<P::Message>,
-    costs: Costs,
-    starters: Starters,
-    time: u64,
-    failure: Option<Failure>,
+    pub(crate) nodes: Vec<Node<P>>,
+    pub(crate) waiting: Waiting<P::Message>,
+    pub(crate) costs: Costs,
+    pub(crate) starters: Starters,
+    pub(crate) time: u64,
+    damage: Damage,
+    pub(crate) failure: Option<Failure>,
 }
 
 impl<'e, 'a, P: Protocol> Replay<'e, 'a, P> {
@@ -42,6 +47,7 @@ impl<'e, 'a, P: Protocol> Replay<'e, 'a, P> {
             costs: Costs::of::<P::Message>(),
             starters: Starters::default(),
             time: 0,
+            damage: Damage::default(),
             failure: None,
         }
     }
@@ -52,11 +58,10 @@ impl<'e, 'a, P: Protocol> Replay<'e, 'a, P> {
         recording: &Recording<P::Message>,
         mut watch: impl FnMut(Event<'_, P>),
     ) -> Result<(), Mismatch> {
-        self.play_by(
-            recording,
-            |queue, wanted| queue.iter().position(|message| message == wanted),
-            &mut watch,
-        )
+        let find = |queue: &VecDeque<_>, wanted: &_| {
+            queue.iter().position(|message| message == wanted).unwrap_or(usize::MAX)
+        };
+        self.play_by(recording, find, &mut watch)
     }
 
     /// The same for a `recording` that names its messages by place.
@@ -65,7 +70,7 @@ impl<'e, 'a, P: Protocol> Replay<'e, 'a, P> {
         recording: &Recording<usize>,
         mut watch: impl FnMut(Event<'_, P>),
     ) -> Result<(), Mismatch> {
-        self.play_by(recording, |queue, &place| (place < queue.len()).then_some(place), &mut watch)
+        self.play_by(recording, |_, &place| place, &mut watch)
     }
 
     /// The state of `node`.
@@ -78,59 +83,59 @@ impl<'e, 'a, P: Protocol> Replay<'e, 'a, P> {
         let (sent, state) = (self.costs.total(), |node: usize| &self.nodes[node]);
         let can_take = |(end, queue): (&End, &VecDeque<_>)| {
             let node = &self.nodes[end.node];
-            !node.is_awake() || queue.iter().any(|message| node.wants(end.port, message))
+            let wants =
+                || !node.is_awake() || queue.iter().any(|message| node.wants(end.port, message));
+            !self.damage.crashed.contains(&end.node) && wants()
         };
+        let has_begun = self.starters.count > 0 || !self.damage.is_empty();
         let verdict = if let Some(failure) = &self.failure {
             Verdict::Failed(failure.clone())
-        } else if self.starters.count == 0 || self.waiting.iter().any(can_take) {
+        } else if !has_begun || self.waiting.iter().any(can_take) {
             let failure = self.election.judge_unfinished(&state, sent);
             failure.map_or(Verdict::Incomplete(Limit::Messages(sent)), Verdict::Failed)
         } else {
             self.election.judge(state, self.starters, sent)
         };
-        Report::new(self.election, verdict, self.costs.clone(), self.time, self.starters)
+        Report::new(
+            self.election,
+            verdict,
+            self.costs.clone(),
+            self.time,
+            self.starters,
+            self.damage.clone(),
+        )
+    }
+
+    pub(crate) fn waiting_at(&self, end: End) -> usize {
+        self.waiting.get(&end).map_or(0, VecDeque::len)
     }
 
     fn play_by<T>(
         &mut self,
         recording: &Recording<T>,
-        find: fn(&VecDeque<P::Message>, &T) -> Option<usize>,
+        find: fn(&VecDeque<P::Message>, &T) -> usize,
         watch: &mut dyn FnMut(Event<'_, P>),
     ) -> Result<(), Mismatch> {
-        let (mut coins, mut loop_start) = (&recording.coins[..], None);
-        for (step, Step { time, node, action }) in recording.steps.iter().enumerate() {
-            let mismatch = |reason| Mismatch { step, reason };
-            let state = self.nodes.get(*node).ok_or(mismatch("there is no such node"))?;
-            let delivery = match action {
-                Action::Wake if state.is_awake() => {
-                    return Err(mismatch("the node is awake already"));
-                }
-                Action::Wake => None,
-                Action::Offer(port, name) => {
-                    let end = End { node: *node, port: *port };
-                    let place = self.waiting.get(&end).and_then(|queue| find(queue, name));
-                    Some(
-                        self.delivery(
-                            end,
-                            place.ok_or(mismatch("no such message waits at that port"))?,
-                        )
-                        .map_err(mismatch)?,
-                    )
-                }
+        let (mut coins, mut loop_start) = (recording.coins.iter().copied(), None);
+        for (step, &Step { time, node, ref action }) in recording.steps.iter().enumerate() {
+            let place = |port, name| {
+                self.waiting.get(&End { node, port }).map_or(0, |queue| find(queue, name))
             };
+            let action = action.rename(place);
             let opens_loop = recording.repeats_from == Some(step);
             if opens_loop {
                 loop_start = Some((self.nodes.clone(), self.waiting.clone()));
             }
             // Asking about every waiting message at every step would make a hub quadratic.
-            let before_last = (step + 1 == recording.steps.len()).then(|| state.clone());
-            self.time = *time;
-            self.step(*node, delivery, &mut coins, &mut |event| {
+            let before_last =
+                self.nodes.get(node).filter(|_| step + 1 == recording.steps.len()).cloned();
+            let mut flip = |bound: NonZeroU32| coins.next().filter(|&coin| coin < bound.get());
+            self.take(&Step { time, node, action }, &mut flip, &mut |event| {
                 watch(Event { opens_loop, ..event })
             })
-            .map_err(mismatch)?;
+            .map_err(|reason| Mismatch { step, reason })?;
             if let (Some(before), None) = (before_last, &self.failure) {
-                self.failure = self.broken_phase(*node, &before);
+                self.failure = self.broken_phase(node, &before);
             }
         }
         if loop_start
@@ -139,6 +144,155 @@ impl<'e, 'a, P: Protocol> Replay<'e, 'a, P> {
             self.failure.get_or_insert(Failure::Endless);
         }
         Ok(())
+    }
+
+    /// Takes one step, or says why it cannot be taken.
+    pub(crate) fn take(
+        &mut self,
+        step: &Step<usize>,
+        flip: Flip<'_>,
+        watch: &mut dyn FnMut(Event<'_, P>),
+    ) -> Result<(), &'static str> {
+        let Step { time, node, ref action } = *step;
+        let state = self.nodes.get(node).ok_or("there is no such node")?;
+        let (fault, was_awake, before) =
+            (action.fault(), state.is_awake(), state.role().map(Role::cloned));
+        let delivery =
+            action.message().map(|(port, &place)| self.delivery(End { node, port }, place, fault));
+        let mut delivery = delivery.transpose()?;
+        if self.damage.crashed.contains(&node) && fault != Some(Fault::Lost) {
+            return Err("the node has crashed");
+        } else if was_awake && *action == Action::Wake {
+            return Err("the node is awake already");
+        }
+        self.time = time;
+        let mut coins = Vec::new();
+        let sent = match fault {
+            None => self.handle(node, &mut delivery, &mut |bound| {
+                flip(bound).inspect(|&coin| coins.push(coin))
+            })?,
+            Some(fault) => {
+                self.suffer(fault, node, delivery.as_ref());
+                Vec::new()
+            }
+        };
+        let state = &self.nodes[node];
+        let (woke, decided) = (
+            state.is_awake() && !was_awake,
+            state.role().filter(|role| Some(role.cloned()) != before),
+        );
+        let (coins, entity) = (&coins[..], state.entity());
+        watch(Event {
+            time,
+            node,
+            woke,
+            delivery,
+            fault,
+            coins,
+            sent,
+            decided,
+            entity,
+            opens_loop: false,
+        });
+        Ok(())
+    }
+
+    fn delivery(
+        &self,
+        end: End,
+        place: usize,
+        fault: Option<Fault>,
+    ) -> Result<Delivery<P::Message>, &'static str> {
+        let queue = self
+            .waiting
+            .get(&end)
+            .filter(|queue| place < queue.len())
+            .ok_or("no such message waits at that port")?;
+        let node = &self.nodes[end.node];
+        let goes_first = |older| !node.is_awake() || node.wants(end.port, older);
+        // A fault may be put down to another of two equal messages, and that changes the order.
+        let keeps_order =
+            self.election.links() == Links::Fifo && fault.is_none() && self.damage.is_empty();
+        if keeps_order && queue.range(..place).any(goes_first) {
+            return Err("the message would overtake another on a FIFO link");
+        }
+        let from = self.election.network().peer(end).node;
+        Ok(Delivery { from, port: end.port, place, message: queue[place].clone(), fate: None })
+    }
+
+    fn suffer(&mut self, fault: Fault, node: usize, struck: Option<&Delivery<P::Message>>) {
+        self.damage.note(fault, node);
+        let Some(Delivery { port, place, message, .. }) = struck else { return };
+        let end = End { node, port: *port };
+        if fault == Fault::Lost {
+            self.remove(end, *place);
+        } else {
+            self.waiting.entry(end).or_default().push_back(message.clone());
+        }
+    }
+
+    /// Wakes `node` or offers it a `delivery`, and gives what it sent and to whom.
+    fn handle(
+        &mut self,
+        node: usize,
+        delivery: &mut Option<Delivery<P::Message>>,
+        flip: Flip<'_>,
+    ) -> Result<Vec<(usize, P::Message)>, &'static str> {
+        let (state, mut coins_fit) = (&mut self.nodes[node], true);
+        // With no coin to give, the only way out of a handler that waits for heads is to unwind.
+        let mut outbox = Outbox::new(|bound| {
+            flip(bound).unwrap_or_else(|| {
+                coins_fit = false;
+                std::panic::resume_unwind(Box::new(()))
+            })
+        });
+        let outcome = catch_panic(|| match delivery {
+            None => drop(state.wake(Wake::Spontaneous, &mut outbox)),
+            Some(got) => {
+                got.fate =
+                    Some(state.offer(got.port, got.message.clone(), &mut outbox).without_message())
+            }
+        });
+        let outgoing: Vec<_> = outbox.drain().collect();
+        if !coins_fit {
+            return Err("the recorded coin flips do not fit");
+        }
+        match delivery {
+            None => self.election.note_starter(&mut self.starters, node),
+            Some(Delivery { fate: Some(Offer::Refused(())), .. }) => {}
+            Some(taken) => self.remove(End { node, port: taken.port }, taken.place),
+        }
+        let sent = outgoing
+            .into_iter()
+            .filter_map(|(port, message)| self.send(End { node, port }, message))
+            .collect();
+        if let Err(message) = outcome {
+            self.failure.get_or_insert(Failure::Panic { node, message });
+        }
+        self.costs.weigh(self.nodes[node].entity());
+        Ok(sent)
+    }
+
+    fn remove(&mut self, end: End, place: usize) {
+        if self
+            .waiting
+            .get_mut(&end)
+            .is_some_and(|queue| queue.remove(place).is_some() && queue.is_empty())
+        {
+            self.waiting.remove(&end);
+        }
+    }
+
+    fn send(&mut self, from: End, message: P::Message) -> Option<(usize, P::Message)> {
+        let network = self.election.network();
+        if from.port.index() >= network.out_degree(from.node) {
+            self.failure.get_or_insert(Failure::NoSuchLink(from));
+            return None;
+        }
+        let to = network.peer(from);
+        self.costs.count(&message);
+        self.waiting.entry(to).or_default().push_back(message.clone());
+        Some((to.node, message))
     }
 
     /// Whether the same messages wait, in the same order where that matters.
@@ -172,93 +326,5 @@ impl<'e, 'a, P: Protocol> Replay<'e, 'a, P> {
             .filter(differs)
             .min()
             .map(Failure::BrokenPhase)
-    }
-
-    fn delivery(&self, end: End, place: usize) -> Result<Delivery<P::Message>, &'static str> {
-        let (queue, node) = (&self.waiting[&end], &self.nodes[end.node]);
-        let goes_first = |older| !node.is_awake() || node.wants(end.port, older);
-        if self.election.links() == Links::Fifo && queue.range(..place).any(goes_first) {
-            return Err("the message would overtake another on a FIFO link");
-        }
-        let from = self.election.network().peer(end).node;
-        Ok(Delivery { from, port: end.port, place, message: queue[place].clone(), fate: None })
-    }
-
-    fn step(
-        &mut self,
-        node: usize,
-        mut delivery: Option<Delivery<P::Message>>,
-        coins: &mut &[u32],
-        watch: &mut dyn FnMut(Event<'_, P>),
-    ) -> Result<(), &'static str> {
-        let state = &mut self.nodes[node];
-        let (woke, before, all_coins) = (!state.is_awake(), state.role().map(Role::cloned), *coins);
-        let mut coins_fit = true;
-        let mut outbox = Outbox::new(|bound: std::num::NonZeroU32| {
-            let coin = coins.split_off_first().copied().filter(|&coin| coin < bound.get());
-            coins_fit &= coin.is_some();
-            coin.unwrap_or(0)
-        });
-        let outcome = catch_panic(|| match &mut delivery {
-            None => drop(state.wake(Wake::Spontaneous, &mut outbox)),
-            Some(got) => {
-                got.fate =
-                    Some(state.offer(got.port, got.message.clone(), &mut outbox).without_message())
-            }
-        });
-        let outgoing: Vec<_> = outbox.drain().collect();
-        if !coins_fit {
-            return Err("the recorded coin flips do not fit");
-        }
-        match &delivery {
-            None => self.election.note_starter(&mut self.starters, node),
-            Some(Delivery { fate: Some(Offer::Refused(())), .. }) => {}
-            Some(taken) => self.remove(End { node, port: taken.port }, taken.place),
-        }
-        let sent = outgoing
-            .into_iter()
-            .filter_map(|(port, message)| self.send(End { node, port }, message))
-            .collect();
-        if let Err(message) = outcome {
-            self.failure.get_or_insert(Failure::Panic { node, message });
-        }
-        let state = &self.nodes[node];
-        self.costs.weigh(state.entity());
-        let decided = state.role().filter(|role| Some(role.cloned()) != before);
-        let coins = &all_coins[..all_coins.len() - coins.len()];
-        watch(Event {
-            time: self.time,
-            node,
-            woke,
-            delivery,
-            coins,
-            sent,
-            decided,
-            entity: state.entity(),
-            opens_loop: false,
-        });
-        Ok(())
-    }
-
-    fn remove(&mut self, end: End, place: usize) {
-        if self
-            .waiting
-            .get_mut(&end)
-            .is_some_and(|queue| queue.remove(place).is_some() && queue.is_empty())
-        {
-            self.waiting.remove(&end);
-        }
-    }
-
-    fn send(&mut self, from: End, message: P::Message) -> Option<(usize, P::Message)> {
-        let network = self.election.network();
-        if from.port.index() >= network.out_degree(from.node) {
-            self.failure.get_or_insert(Failure::NoSuchLink(from));
-            return None;
-        }
-        let to = network.peer(from);
-        self.costs.count(&message);
-        self.waiting.entry(to).or_default().push_back(message.clone());
-        Some((to.node, message))
     }
 }

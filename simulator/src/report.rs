@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use election_core::driver::Starters;
 use election_core::{Election, Protocol, Size, Verdict};
 
-use crate::Costs;
+use crate::{Costs, Damage};
 
 /// What a run came to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,6 +27,8 @@ pub struct Report<I> {
     pub time: u64,
     /// How many nodes woke before any message reached them.
     pub initiators: usize,
+    /// The faults that the schedule caused.
+    pub damage: Damage,
 }
 
 impl<I: Clone> Report<I> {
@@ -36,7 +38,9 @@ impl<I: Clone> Report<I> {
         messages: Costs,
         time: u64,
         starters: Starters,
+        damage: Damage,
     ) -> Self {
+        let verdict = damage.amend(verdict);
         let leader = verdict.leader().map(|node| election.ids()[node].clone());
         Self {
             verdict,
@@ -46,6 +50,7 @@ impl<I: Clone> Report<I> {
             bound: election.bound(starters.count),
             time,
             initiators: starters.count,
+            damage,
         }
     }
 }

@@ -84,13 +84,20 @@ enum Elect {
     Max,
 }
 
-/// Time, node, and for a message its port and place.
+/// Time, node, and what it does unless it wakes.
 #[derive(Serialize, Deserialize)]
-struct Entry(
-    u64,
-    usize,
-    #[serde(default, skip_serializing_if = "Option::is_none")] Option<(Port, usize)>,
-);
+struct Entry(u64, usize, #[serde(default, skip_serializing_if = "Option::is_none")] Option<Deed>);
+
+/// A message is its port and its place.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", expecting = "[port, place], a loss, a duplication or a crash")]
+enum Deed {
+    Lose(Port, usize),
+    Duplicate(Port, usize),
+    Crash,
+    #[serde(untagged)]
+    Offer(Port, usize),
+}
 
 impl Trace {
     /// Reads a trace of any version up to this release's.
@@ -122,10 +129,15 @@ impl Trace {
             steps,
             ..
         } = serde_json::from_str(text)?;
-        let step = |Entry(time, node, offer)| Step {
-            time,
-            node,
-            action: offer.map_or(Action::Wake, |(port, place)| Action::Offer(port, place)),
+        let step = |Entry(time, node, deed)| {
+            let action = match deed {
+                None => Action::Wake,
+                Some(Deed::Offer(port, place)) => Action::Offer(port, place),
+                Some(Deed::Lose(port, place)) => Action::Lose(port, place),
+                Some(Deed::Duplicate(port, place)) => Action::Duplicate(port, place),
+                Some(Deed::Crash) => Action::Crash,
+            };
+            Step { time, node, action }
         };
         let recording =
             Recording { steps: steps.into_iter().map(step).collect(), coins, repeats_from };
@@ -147,9 +159,15 @@ impl Trace {
         let Self { protocol, source, network, ids, reversed, settings, outcome, recording } = self;
         let Settings { links, candidates, parameters, force } = settings;
         let Recording { steps, coins, repeats_from } = recording;
-        let entry = |Step { time, node, action }| match action {
-            Action::Wake => Entry(time, node, None),
-            Action::Offer(port, place) => Entry(time, node, Some((port, place))),
+        let entry = |Step { time, node, action }| {
+            let deed = match action {
+                Action::Wake => None,
+                Action::Offer(port, place) => Some(Deed::Offer(port, place)),
+                Action::Lose(port, place) => Some(Deed::Lose(port, place)),
+                Action::Duplicate(port, place) => Some(Deed::Duplicate(port, place)),
+                Action::Crash => Some(Deed::Crash),
+            };
+            Entry(time, node, deed)
         };
         let (format, version, elect) =
             (FORMAT.to_owned(), VERSION, if reversed { Elect::Max } else { Elect::Min });

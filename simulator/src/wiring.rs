@@ -51,7 +51,7 @@ pub(crate) fn tabulate(network: &dyn Network, node: usize, table: &mut Vec<Wire>
 
 /// One run's wires: a table of them all or, where most would never be used, a cache of those in use.
 pub(crate) struct Wiring<'a> {
-    network: &'a dyn Network,
+    pub(crate) network: &'a dyn Network,
     pub(crate) table: &'a mut [Wire],
     cache: FxHashMap<End, Wire>,
     /// The size at which the cache next sheds its idle wires.

@@ -71,7 +71,7 @@ fn each_delay_model_has_its_range() {
 fn what_a_seed_gives_is_pinned() {
     let time = |&delays| {
         let schedule =
-            Schedule { seed: 7, delays, initiators: Initiators::Staggered, budget: None };
+            Schedule { seed: 7, delays, initiators: Initiators::Staggered, ..Schedule::default() };
         stages(50, Settings::default(), &schedule).unwrap().time
     };
     assert_eq!(Vec::from_iter(Delays::ALL.iter().map(time)), [6849, 134, 1045, 350_671, 536_382]);
@@ -89,6 +89,7 @@ fn a_reused_simulator_gives_what_a_fresh_one_does() {
             delays,
             initiators: Initiators::Random,
             budget: (seed % 3 == 0).then_some(70),
+            ..Schedule::default()
         };
         reused.shuffle_ids(seed).unwrap();
         assert_eq!(

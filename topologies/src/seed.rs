@@ -18,6 +18,8 @@ pub enum Stream {
     Initiators,
     /// Delays and coin flips.
     Schedule,
+    /// Which messages are lost or duplicated.
+    Faults,
 }
 
 /// The generator of one stream of one seed.

@@ -21,7 +21,7 @@ pub fn unordered(candidates: Candidates) -> Settings {
 /// A schedule whose delay model changes with the seed.
 pub fn hostile(seed: u64, initiators: Initiators) -> Schedule {
     let delays = Delays::ALL[seed as usize % Delays::ALL.len()];
-    Schedule { seed, delays, initiators, budget: None }
+    Schedule { seed, delays, initiators, ..Schedule::default() }
 }
 
 /// One run. It must succeed.

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use election_core::{Links, Protocol};
-use election_simulator::{Delays, Initiators, Recording, Schedule, Simulator};
+use election_simulator::{
+    Chance, Delays, Faults, Initiators, Opening, Recording, Schedule, Simulator, Start,
+};
 
 use crate::cli::{Exit, Output, keyword};
 use crate::outcome::Outcome;
@@ -30,6 +32,19 @@ pub(crate) struct Args {
     /// Stop after so many messages [default: four times the protocol's bound, plus 10,000]
     #[arg(long, value_name = "COUNT")]
     max_messages: Option<u64>,
+    /// Steps to take first, such as "wake 0, 0>1, 1>2#2": node 0 wakes, its oldest message to node 1
+    /// is delivered, then the second oldest from node 1 to node 2
+    #[arg(long, value_name = "STEPS")]
+    schedule: Option<Opening>,
+    /// Lose each message with this probability
+    #[arg(long, value_name = "P", default_value = "0", allow_negative_numbers = true)]
+    lose: Chance,
+    /// Deliver each message twice with this probability
+    #[arg(long, value_name = "P", default_value = "0", allow_negative_numbers = true)]
+    duplicate: Chance,
+    /// Stop a node for good at a time; give it again for more
+    #[arg(long, value_name = "NODE@TIME", value_delimiter = ',')]
+    crash: Vec<Start>,
     /// Print the run, one delivery to a line
     #[arg(long)]
     steps: bool,
@@ -45,9 +60,14 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> Result<Exit> {
-    let (seed, delays) = (args.setup.network.seed, args.delays);
-    let schedule =
-        Schedule { seed, delays, initiators: args.initiators.clone(), budget: args.max_messages };
+    let schedule = Schedule {
+        seed: args.setup.network.seed,
+        delays: args.delays,
+        initiators: args.initiators.clone(),
+        budget: args.max_messages,
+        opening: args.schedule.clone().unwrap_or_default(),
+        faults: Faults { lose: args.lose, duplicate: args.duplicate, crashes: args.crash.clone() },
+    };
     if let Some(file) = &args.batch {
         return super::batch::execute(catalogue, &args.setup, args.links, &schedule, file, out);
     }

@@ -67,8 +67,8 @@ fn a_counterexample_is_told_step_by_step() {
         as-far on directed-ring:2: 2 nodes, 2 links
 
         VIOLATED   there are 2 leaders: nodes 0, 1
-                   node 0, id 3: OnRing { node: 3, state: Leader }
-                   node 1, id 3: OnRing { node: 3, state: Leader }
+                   node 0, id 3: Leader
+                   node 1, id 3: Leader
         Forced     as-far needs distinct ids, and nodes 0 and 1 have the same one
         Trace      --trace FILE saves this run
         Asked for  every delivery order and coin flip, on unordered links

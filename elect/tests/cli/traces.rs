@@ -6,7 +6,7 @@ use crate::{elect, file, json, refuses};
 
 /// A run must replay to the same steps and the same result.
 #[track_caller]
-fn replays(args: &str, code: i32) {
+pub fn replays(args: &str, code: i32) {
     let (_folder, path) = file("run.json", "");
     let mut run = json(&format!("run {args} --steps --trace {path}"), code);
     let mut replay = json(&format!("replay {path} --steps"), code);
@@ -16,7 +16,7 @@ fn replays(args: &str, code: i32) {
         json.as_object_mut().unwrap().retain(|field, _| !unknown.contains(&field.as_str()));
     }
     assert_eq!(run, replay);
-    assert_eq!(elect(&format!("replay {path}")).err, "");
+    assert!(!elect(&format!("replay {path}")).err.contains("ended differently"));
 }
 
 #[test]

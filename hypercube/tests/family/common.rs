@@ -39,6 +39,6 @@ pub fn schedule(initiators: Initiators, seed: u64) -> Schedule {
         seed,
         initiators,
         delays: Delays::ALL[seed as usize % Delays::ALL.len()],
-        budget: None,
+        ..Schedule::default()
     }
 }

@@ -27,7 +27,8 @@ pub fn run<P: Protocol<Id = u64>>(
     let delays = Delays::ALL[seed as usize % Delays::ALL.len()];
     let mut simulator =
         Simulator::new(Election::<P>::with_settings(grid, ids, unordered()).unwrap()).unwrap();
-    let report = simulator.run(&Schedule { seed, delays, initiators, budget: None }).unwrap();
+    let report =
+        simulator.run(&Schedule { seed, delays, initiators, ..Schedule::default() }).unwrap();
     assert!(report.verdict.is_success(), "{}, seed {seed}: {}", grid.shape(), report.verdict);
     report
 }

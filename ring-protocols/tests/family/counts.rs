@@ -17,7 +17,7 @@ fn for_each_run<P: Protocol<Id = u64>>(
     for (seed, ids) in random_rings() {
         let starts = [Initiators::All, Initiators::Staggered].into_iter().cycle();
         for (&delays, initiators) in Delays::ALL.iter().zip(starts) {
-            let schedule = Schedule { seed, delays, initiators, budget: None };
+            let schedule = Schedule { seed, delays, initiators, ..Schedule::default() };
             test(&ids, run::<P>("ring", &ids, settings.clone(), &schedule));
         }
     }

@@ -8,7 +8,7 @@ use election_ring_protocols::*;
 use crate::common::{Reversed, permutations, random_rings, run, run_on};
 
 fn unit(seed: u64, initiators: Initiators) -> Schedule {
-    Schedule { seed, delays: Delays::Unit, initiators, budget: None }
+    Schedule { seed, delays: Delays::Unit, initiators, ..Schedule::default() }
 }
 
 fn form(candidates: Candidates) -> Settings {

@@ -17,7 +17,7 @@ fn the_counts_are_exact_under_any_schedule() {
     for (seed, tree) in Tree::random() {
         let n = tree.ids.len() as u64;
         for (&delays, initiators) in Delays::ALL.iter().zip(STARTS.into_iter().cycle()) {
-            let schedule = Schedule { seed, delays, initiators, budget: None };
+            let schedule = Schedule { seed, delays, initiators, ..Schedule::default() };
 
             let min = tree.run::<TreeMin<_>>(Candidates::All, &schedule);
             assert_eq!(counts(&min.messages), [n + min.initiators as u64 - 2, n, 0, n - 2]);
@@ -53,7 +53,7 @@ fn depth(network: &dyn Network, node: usize, from: usize) -> u64 {
 
 /// The ideal times of Elect Minimum and Elect Root.
 fn times(tree: &Tree, seed: u64, initiators: Initiators) -> (u64, u64) {
-    let schedule = Schedule { seed, delays: Delays::Unit, initiators, budget: None };
+    let schedule = Schedule { seed, delays: Delays::Unit, initiators, ..Schedule::default() };
     let min = tree.run::<TreeMin<_>>(Candidates::All, &schedule);
     (min.time, tree.run::<TreeRoot<_>>(Candidates::All, &schedule).time)
 }

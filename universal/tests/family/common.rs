@@ -28,7 +28,8 @@ pub fn hostile_runs<P: Protocol<Id = u64>>(
     let election = Election::<P>::with_settings(network, ids, settings).unwrap();
     let mut simulator = Simulator::new(election).unwrap();
     for (seed, &delays) in (0..seeds).zip(Delays::ALL.iter().cycle()) {
-        let schedule = Schedule { seed, delays, initiators: Initiators::Random, budget: None };
+        let schedule =
+            Schedule { seed, delays, initiators: Initiators::Random, ..Schedule::default() };
         let report = simulator.run(&schedule).unwrap();
         assert!(report.verdict.is_success(), "{schedule:?}: {}", report.verdict);
         let end_state = |node| {

@@ -107,10 +107,10 @@ impl<P: Protocol> Machine for Numbered<'_, '_, P> {
     ) -> Result<Response, Limit> {
         let (node, mut next) = self.states[state as usize].clone();
         let mut outbox = Outbox::new(|bound| coins.flip(bound));
-        let consumed = catch_panic(|| match self.action(letter) {
-            Action::Wake => !next.wake(Wake::Spontaneous, &mut outbox),
-            Action::Offer(port, message) => {
-                !matches!(next.offer(port, message, &mut outbox), Offer::Refused(_))
+        let consumed = catch_panic(|| match self.action(letter).message() {
+            None => !next.wake(Wake::Spontaneous, &mut outbox),
+            Some((port, message)) => {
+                !matches!(next.offer(port, message.clone(), &mut outbox), Offer::Refused(_))
             }
         });
         let number =

@@ -46,6 +46,7 @@ pub(super) fn cases(about: &Description, max_nodes: usize) -> impl Strategy<Valu
                     delays,
                     initiators,
                     budget: about.bound.messages.is_none().then_some(BUDGET_WITHOUT_BOUND),
+                    ..Schedule::default()
                 },
             },
         )
