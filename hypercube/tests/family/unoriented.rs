@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use election_hypercube::simulator::{Action, Initiators, Recording, Report, simulate};
+use election_hypercube::simulator::{Initiators, Recording, Report, simulate};
 use election_hypercube::topologies::Topology;
 use election_hypercube::unoriented_hypercube::Signal;
 use election_hypercube::{Protocol, UnorientedHypercube};
@@ -104,11 +104,8 @@ fn messages_survive_serialisation() {
     let (cube, mut recording) = (cube(7), Recording::default());
     let mut simulator = simulator::<UnorientedHypercube<_>>(&cube, &shuffled_ids(7, 0));
     let report = simulator.record(&schedule(Initiators::All, 0), &mut recording).unwrap();
-    let messages =
-        Vec::from_iter(recording.steps.into_iter().filter_map(|step| match step.action {
-            Action::Offer(_, message) => Some(message),
-            Action::Wake => None,
-        }));
+    let offered = recording.steps.iter().filter_map(|step| step.action.message());
+    let messages = Vec::from_iter(offered.map(|(_, message)| message.clone()));
     assert!(messages.len() as u64 >= report.messages.total());
     let bytes = postcard::to_allocvec(&messages).unwrap();
     assert_eq!(messages, postcard::from_bytes::<Vec<Signal<u64>>>(&bytes).unwrap());
