@@ -154,17 +154,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let network =
         if stages { Network::new_ordered([]) } else { Network::new_unordered_nonduplicating([]) };
     let (limit, started) = (Duration::from_secs(seconds.parse()?), std::time::Instant::now());
-    let checker = Ring(ActorModel::new((), ()).actors(nodes).init_network(network))
-        .checker()
-        .threads(1)
-        .timeout(limit);
-    let checker = checker.spawn_dfs().join();
+    let checker =
+        Ring(ActorModel::new((), ()).actors(nodes).init_network(network)).checker().threads(1);
+    // Stateright's own timeout is not heeded by a single thread.
+    let checker = checker.spawn_dfs();
+    while !checker.is_done() && started.elapsed() < limit {
+        std::thread::sleep(Duration::from_millis(50));
+    }
     assert!(checker.discoveries().is_empty(), "the protocol fails");
-    println!(
-        "{{\"states\":{},\"finished\":{}}}",
-        checker.unique_state_count(),
-        started.elapsed() < limit
-    );
+    println!("{{\"states\":{},\"finished\":{}}}", checker.unique_state_count(), checker.is_done());
     // Freeing the states is no part of the verdict.
     std::process::exit(0)
 }
