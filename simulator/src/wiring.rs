@@ -1,23 +1,25 @@
 //! Where each port leads, in the form that sending needs.
 
-use std::num::NonZeroU64;
+use std::num::NonZeroU32;
 
 use election_core::{End, Network, Port};
 use rustc_hash::FxHashMap;
 
-/// An [`End`] in one register, with a spare value so that an `Option` around it is free.
+/// An [`End`] in eight bytes, with a spare value so that an `Option` around it is free.
 #[derive(Clone, Copy)]
-pub(crate) struct Address(NonZeroU64);
+pub(crate) struct Address {
+    node_plus_one: NonZeroU32,
+    port: Port,
+}
 
 impl Address {
     fn new(End { node, port }: End) -> Self {
-        Self(NonZeroU64::MIN.saturating_add(u64::from(port.0) << 32 | node as u64))
+        Self { node_plus_one: NonZeroU32::MIN.saturating_add(node as u32), port }
     }
 
     #[inline(always)]
     pub(crate) fn end(self) -> End {
-        let bits = self.0.get();
-        End { node: bits as u32 as usize - 1, port: Port((bits >> 32) as u32) }
+        End { node: self.node_plus_one.get() as usize - 1, port: self.port }
     }
 }
 
