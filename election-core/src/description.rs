@@ -43,6 +43,8 @@ pub struct Description {
     pub most_in_flight: Option<fn(&Facts<'_>) -> u64>,
     /// The most messages that it sends, the notification included.
     pub bound: Bound,
+    /// How many it sends on average, where that is known exactly.
+    pub average: Option<Average>,
     /// The costliest arrangement of the ids 1 to n, in node order, where one is known.
     pub worst_ids: Option<fn(usize) -> Vec<u64>>,
 }
@@ -77,6 +79,7 @@ impl Description {
             uses_every_link: true,
             most_in_flight: None,
             bound: Bound::unlimited("not stated"),
+            average: None,
             worst_ids: None,
         }
     }
@@ -141,6 +144,16 @@ impl Bound {
     pub const fn unlimited(mean: &'static str) -> Self {
         Self { formula: mean, messages: None }
     }
+}
+
+/// The mean of all a protocol's messages over every order of ids, when everyone starts, ports are
+/// oriented and links keep order.
+#[derive(Clone, Copy, Debug)]
+pub struct Average {
+    /// The mean as people write it.
+    pub formula: &'static str,
+    /// Its value for so many nodes.
+    pub messages: fn(usize) -> f64,
 }
 
 /// A number that every node is told: knowledge such as the network's size, or a tuning knob.

@@ -21,7 +21,7 @@ mod shelf;
 mod verdict;
 
 pub use context::{Context, Outbox};
-pub use description::{Bound, Description, Facts, Parameter, Promise, Winner};
+pub use description::{Average, Bound, Description, Facts, Parameter, Promise, Winner};
 pub use election::Election;
 pub use entity::{Entity, Id, Role, Wake};
 pub use message::{Kind, Message, Size};

@@ -36,6 +36,7 @@ impl Verdict {
 
 /// A limit that ran out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Limit {
     /// So many messages.
     Messages(u64),

@@ -22,7 +22,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use election_core::{Bound, Context, Description, Id, Kind, Message, Port, Size, Winner};
+use election_core::{Average, Bound, Context, Description, Id, Kind, Message, Port, Size, Winner};
 
 use crate::ring::{ANY, BOTH_FORMS, Contest, OnRing, Outcome, described};
 use crate::worst;
@@ -65,6 +65,10 @@ impl<I: Id> Contest<I> for Filter<I> {
         bound: Bound::at_most("nk - k(k-1)/2 + n", |facts| {
             let (n, k) = (facts.nodes, facts.candidates);
             n * k - k * k.saturating_sub(1) / 2 + n
+        }),
+        average: Some(Average {
+            formula: "n H(n) + n",
+            messages: |n| (1..=n).map(|rank| n as f64 / rank as f64 + 1.0).sum(),
         }),
         worst_ids: Some(worst::ascending),
         ..described("as-far", ANY)

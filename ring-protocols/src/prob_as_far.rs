@@ -46,6 +46,7 @@ impl<I: Id> Contest<I> for EitherWay<I> {
         summary: "Each id travels in a random direction until it meets a smaller one",
         origin: "Korach, Rotem and Santoro",
         restrictions: TWO_WAY,
+        average: None,
         ..Filter::<I>::DESCRIPTION
     };
 
