@@ -107,10 +107,16 @@ impl<'a, P: Protocol> Simulator<'a, P> {
 
     /// Shuffles the ids among the nodes, for the runs to come.
     pub fn shuffle_ids(&mut self, seed: u64) -> Result<(), Error> {
+        self.swap_ids(seed::swaps(self.stations.len(), seed::rng(seed, Stream::Ids)))
+    }
+
+    /// Swaps the ids of each pair of nodes in turn, for the runs to come.
+    pub fn swap_ids(
+        &mut self,
+        swaps: impl IntoIterator<Item = (usize, usize)>,
+    ) -> Result<(), Error> {
         self.fresh = false;
-        Ok(self
-            .election
-            .rearrange(seed::swaps(self.stations.len(), seed::rng(seed, Stream::Ids)))?)
+        Ok(self.election.rearrange(swaps)?)
     }
 
     /// The state that the last run left `node` in.
