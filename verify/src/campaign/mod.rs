@@ -2,12 +2,13 @@
 
 mod assert;
 mod instances;
+mod part;
 
 use std::num::NonZeroUsize;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
-use election_core::{Election, Network, Protocol, Refusal, Settings, Unmet};
+use election_core::{Class, Election, Network, Protocol, Refusal, Restrictions, Settings, Unmet};
 use election_simulator::Error;
 use election_topologies::Topology;
 
@@ -17,6 +18,7 @@ pub use assert::assert_verified;
 use instances::{
     Listing, Share, connected_graphs, expand, port_numberings, rankings, single, symmetries,
 };
+pub use part::Part;
 
 /// A family of elections, each to be checked under every schedule.
 #[derive(Clone, Debug)]
@@ -33,6 +35,8 @@ pub struct Campaign<I> {
     pub settings: Settings,
     /// How many threads.
     pub jobs: NonZeroUsize,
+    /// Which of its elections to check.
+    pub part: Part,
 }
 
 /// The networks of a [`Campaign`].
@@ -76,6 +80,8 @@ pub struct Findings<I, M> {
     pub check: Check<I, M>,
     /// The election that was not verified.
     pub instance: Option<Instance<I>>,
+    /// Its place in the whole campaign, for [`Part::only`].
+    pub number: Option<usize>,
     /// How many elections were verified.
     pub verified: u64,
     /// How many were left out because they do not meet the protocol's restrictions.
@@ -87,8 +93,8 @@ type Job = Option<(Topology, Vec<usize>)>;
 
 /// The work that the threads share.
 struct Ledger<I, M> {
-    pending: std::iter::Enumerate<Listing<Job>>,
-    proof: Option<Proof<I>>,
+    pending: Box<dyn Iterator<Item = (usize, (Share, Job))> + Send>,
+    proof: Proof<I>,
     verified: u64,
     unfit: u64,
     first_refusal: Option<Error>,
@@ -108,6 +114,7 @@ impl<I: election_core::Id + Send + Sync> Campaign<I> {
             ids: IdOrders::Every(ids),
             settings: Settings::default(),
             jobs: thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+            part: Part::WHOLE,
         }
     }
 
@@ -131,12 +138,12 @@ impl<I: election_core::Id + Send + Sync> Campaign<I> {
             )?;
             self.checker.check_within(&election, budget)
         };
-        self.run_with(!P::DESCRIPTION.restrictions.distinct_ids, &check, progress)
+        self.run_with(P::DESCRIPTION.restrictions, &check, progress)
     }
 
     fn run_with<M: Send>(
         &self,
-        ties: bool,
+        restrictions: Restrictions,
         check: &Verify<'_, I, M>,
         progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Findings<I, M>, Error> {
@@ -147,10 +154,11 @@ impl<I: election_core::Id + Send + Sync> Campaign<I> {
         } else if let IdOrders::Every(_) = self.ids {
             ids.sort_unstable();
         }
-        let pending = self.instances(ties).enumerate();
+        let ties = !restrictions.distinct_ids;
+        let pending = Box::new(self.part.of(self.instances(restrictions.class, ties)));
         let ledger = Mutex::new(Ledger {
             pending,
-            proof: None,
+            proof: Proof::vacuous(),
             verified: 0,
             unfit: 0,
             first_refusal: None,
@@ -183,14 +191,15 @@ impl<I: election_core::Id + Send + Sync> Campaign<I> {
         });
         let Ledger { proof, verified, unfit, first_refusal, end, .. } =
             ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let (check, instance) = match (end, proof) {
+        let number = end.as_ref().map(|(number, _)| *number);
+        let (check, instance) = match (end, first_refusal) {
             (Some((_, ending)), _) => ending?,
-            (None, Some(proof)) => (Check::Verified(proof), None),
-            (None, None) => {
-                return Err(first_refusal.expect("a campaign has at least one election"));
+            (None, Some(refusal)) if verified == 0 && self.part == Part::WHOLE => {
+                return Err(refusal);
             }
+            (None, _) => (Check::Verified(proof), None),
         };
-        Ok(Findings { check, instance, verified, unfit })
+        Ok(Findings { check, instance, number, verified, unfit })
     }
 
     fn nodes(&self) -> usize {
@@ -200,7 +209,7 @@ impl<I: election_core::Id + Send + Sync> Campaign<I> {
         }
     }
 
-    fn instances(&self, ties: bool) -> Listing<Job> {
+    fn instances(&self, class: Class, ties: bool) -> Listing<Job> {
         let (nodes, initiators) =
             (self.nodes(), self.checker.initiators.clone().unwrap_or_default());
         let mut every_order = matches!(self.ids, IdOrders::Every(_));
@@ -218,7 +227,15 @@ impl<I: election_core::Id + Send + Sync> Campaign<I> {
             }
         };
         if self.every_port_numbering {
-            networks = expand(networks, port_numberings);
+            // No numbering mends a network of the wrong class, so it is refused once, as it is.
+            let force = self.settings.force;
+            networks = expand(networks, move |network| {
+                if force || class.contains(&network) {
+                    port_numberings(network)
+                } else {
+                    single(network)
+                }
+            });
         }
         expand(networks, move |network| {
             let ranks = if every_order {
@@ -258,15 +275,8 @@ impl<I: Ord, M> Ledger<I, M> {
         if self.end.is_some() { None } else { self.pending.next() }
     }
 
-    fn add(&mut self, mut new: Proof<I>) {
-        if let Some(mut old) = self.proof.take() {
-            new.leaders.append(&mut old.leaders);
-            new.leaderless |= old.leaderless;
-            new.fewest = new.fewest.min(old.fewest);
-            new.most = new.most.zip(old.most).map(|(a, b)| a.max(b));
-            new.states += old.states;
-        }
-        self.proof = Some(new);
+    fn add(&mut self, proof: Proof<I>) {
+        self.proof.merge(proof);
         self.verified += 1;
     }
 

@@ -83,3 +83,11 @@ fn one_line_checks_a_protocol() {
 fn one_line_prints_the_counterexample() {
     assert_verified::<Planted<{ fault::SLEEPY }>>("ring:2");
 }
+
+#[test]
+fn a_graph_of_the_wrong_class_is_left_out_before_its_ports_are_numbered() {
+    // 12 rings in 32 numberings each. The complete graph alone has 24^5.
+    let (networks, every_port_numbering) = (Networks::Connected(5), true);
+    let campaign = Campaign { networks, every_port_numbering, ..on("ring:5", 5) };
+    assert_eq!(counts::<Stages<_>>(&campaign)[..2], [12 * 32, 716]);
+}
