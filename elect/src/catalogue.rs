@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use election_core::{Description, Protocol, Registry};
 
 use crate::Key;
-use crate::commands::{check, replay, run};
+use crate::commands::{check, replay, run, sweep};
 use crate::setup::Setup;
 
 /// Protocols by name. [`with`](Self::with) puts one of your own beside the built-in ones.
@@ -20,6 +20,7 @@ pub(crate) struct Entry {
     pub(crate) run: run::Simulate,
     pub(crate) replay: replay::Play,
     pub(crate) check: check::Verify,
+    pub(crate) repeat: sweep::Repeat,
 }
 
 impl Registry for Catalogue {
@@ -32,6 +33,7 @@ impl Registry for Catalogue {
             run: run::simulate::<P>,
             replay: replay::play::<P>,
             check: check::verify::<P>,
+            repeat: sweep::repeat::<P>,
         });
     }
 }

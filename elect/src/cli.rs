@@ -9,7 +9,8 @@ use clap::{Parser, Subcommand};
 use election_core::Keyword;
 
 use crate::Catalogue;
-use crate::commands::{check, inspect, list, replay, run};
+use crate::commands::typed::Typed;
+use crate::commands::{check, inspect, list, replay, run, shards, sweep};
 
 /// Leader election in message-passing networks.
 #[derive(Parser)]
@@ -27,6 +28,7 @@ Examples:
   elect run stages ring:8 --steps
   elect run yo-yo examples/abilene.graphml
   elect check stages ring:6 --ids all
+  elect sweep as-far,stages ring:8..1024 --out rings
 
 Exit codes:
   0  elected, verified, or rightly found impossible
@@ -43,7 +45,13 @@ enum Command {
     /// Simulate one election
     Run(run::Args),
     /// Check every schedule of an election
-    Check(check::Args),
+    Check(Typed<check::Args>),
+    /// Measure protocols over many runs: statistics, CSV and plots
+    Sweep(Typed<sweep::Args>),
+    /// Do one shard of a sweep or check that was planned with --shards
+    Shard(shards::ShardArgs),
+    /// Put the shards of a plan together
+    Merge(shards::MergeArgs),
     /// Run a saved schedule again
     Replay(replay::Args),
 }
@@ -110,6 +118,9 @@ impl Catalogue {
             Command::List => list::execute(self, &mut out),
             Command::Inspect(args) => inspect::execute(self, &args, &mut out)?,
             Command::Check(args) => check::execute(self, &args, &mut out)?,
+            Command::Sweep(args) => sweep::execute(self, &args, &mut out)?,
+            Command::Shard(args) => shards::shard(self, &args, &mut out)?,
+            Command::Merge(args) => shards::merge(self, &args, &mut out)?,
             Command::Replay(args) => replay::execute(self, &args, &mut out)?,
             Command::Run(args) => run::execute(self, &args, &mut out)?,
         };

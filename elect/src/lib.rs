@@ -4,6 +4,7 @@
 mod catalogue;
 mod cli;
 mod commands;
+mod conditions;
 mod export;
 mod files;
 mod key;

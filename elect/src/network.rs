@@ -15,7 +15,7 @@ use crate::text::{counted, printable};
 const SIZED_BY_NODES: [&str; 7] =
     ["ring", "directed-ring", "path", "star", "tree", "complete", "double-cube"];
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[group(id = "network")]
 pub(crate) struct Args {
     /// A file, - for standard input, or a shape: ring:N, directed-ring:N, path:N, star:N, tree:N,
@@ -89,7 +89,8 @@ impl Args {
         Ok(self.wire(Topology::generate(&spec.parse()?, self.seed)?))
     }
 
-    fn wire(&self, topology: Topology) -> Topology {
+    /// `topology`, with its ports as `--ports` has them.
+    pub(crate) fn wire(&self, topology: Topology) -> Topology {
         if self.ports == Ports::Shuffled { topology.shuffle_ports(self.seed) } else { topology }
     }
 

@@ -237,6 +237,6 @@ impl Outcome {
 }
 
 /// Enough bits for the largest id.
-fn id_bits(setup: &Setup) -> u64 {
+pub(crate) fn id_bits(setup: &Setup) -> u64 {
     (0..setup.keys.len()).fold(1, |any, node| any | setup.id(node)).ilog2() as u64 + 1
 }

@@ -13,7 +13,7 @@ use crate::key::{Elect, Key};
 use crate::text::{counted, printable};
 use crate::{Catalogue, network};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[group(id = "setup")]
 pub(crate) struct Args {
     /// A name from `elect list`

@@ -6,3 +6,7 @@ pub(crate) mod inspect;
 pub(crate) mod list;
 pub(crate) mod replay;
 pub(crate) mod run;
+pub(crate) mod shards;
+pub(crate) mod sweep;
+pub(crate) mod typed;
+pub(crate) mod workers;

@@ -7,6 +7,8 @@ mod faults;
 mod files;
 mod homonyms;
 mod run;
+mod shards;
+mod sweep;
 mod traces;
 
 use std::process::Command;

@@ -1,10 +1,10 @@
 //! `elect check`.
 
 mod report;
+mod shard;
 
-use std::io::IsTerminal;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -14,8 +14,12 @@ use election_topologies::Topology;
 use election_verify::{
     Campaign, Check, Checker, Engine, IdOrders, Instance, Networks, Progress, Proof,
 };
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::Value;
 
+use super::shards;
+use super::typed::Typed;
+use super::workers::{self, Bar};
+use crate::catalogue::Entry;
 use crate::cli::{Exit, Output, keyword};
 use crate::network::Ports;
 use crate::outcome::Outcome;
@@ -23,6 +27,7 @@ use crate::setup::{self, Setup};
 use crate::story::Story;
 use crate::{Catalogue, Key};
 use report::Coverage;
+pub(crate) use shard::{merge, shard};
 
 #[derive(clap::Args)]
 #[group(id = "check")]
@@ -57,6 +62,14 @@ pub(crate) struct Args {
     /// How to search; explicit is the slow second opinion
     #[arg(long, default_value = "diagram", value_parser = keyword::<Engine>(), ignore_case = true)]
     engine: Engine,
+    /// Check nothing, but write a campaign's plan and a Slurm job array of so many tasks. The limits
+    /// are then for each task
+    #[arg(long, value_name = "COUNT", requires = "out", conflicts_with = "trace")]
+    #[arg(value_parser = shards::count())]
+    shards: Option<u32>,
+    /// The folder for --shards
+    #[arg(long, value_name = "DIR", requires = "shards")]
+    out: Option<PathBuf>,
 }
 
 fn seconds(text: &str) -> Result<Duration> {
@@ -68,6 +81,8 @@ pub(crate) struct Checked {
     verdict: Verdict,
     /// The election that was not verified.
     instance: Option<Setup>,
+    /// Its place in the campaign.
+    number: Option<usize>,
     verified: u64,
     unfit: u64,
 }
@@ -85,29 +100,72 @@ enum Verdict {
     Incomplete(Limit, Progress),
 }
 
-pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> Result<Exit> {
-    let entry = catalogue.find(&args.setup.protocol)?;
-    let links = args.links.unwrap_or(entry.about.restrictions.weakest_links());
-    let (setup, campaign) = args.campaign(&entry.about, links)?;
-    let coverage = Coverage::new(&entry.about, &setup, &campaign, &args.setup);
+pub(crate) fn execute(catalogue: &Catalogue, args: &Typed<Args>, out: &mut Output) -> Result<Exit> {
+    if let (Some(path), Some(count)) = (&args.out, args.shards) {
+        return shard::plan(catalogue, args, path, count, out);
+    }
+    let (job, trace) = (Job::new(catalogue, args)?, args.trace.as_deref());
+    let (checked, steps) = job.check_aloud(trace, out)?;
+    Ok(job.print(&checked, steps, trace, out))
+}
 
-    let bar = progress_bar(coverage.is_campaign());
-    let mut story = Story::new(Some(out), args.trace.as_deref());
-    let checked = (entry.check)(&setup, &campaign, &bar, &mut story)
-        .map_err(|error| setup.advise(error, catalogue))?;
-    let steps = match (&checked.verdict, &checked.instance) {
-        (Verdict::Violated(outcome), Some(instance)) => story.finish(instance, outcome)?,
-        _ => None,
-    };
-    out.result(
-        || coverage.json(&checked, steps),
-        || coverage.text(&checked, args.trace.as_deref()),
-    );
-    Ok(match checked.verdict {
-        Verdict::Verified(_) => Exit::Success,
-        Verdict::Violated(_) => Exit::Failed,
-        Verdict::Incomplete(..) => Exit::Incomplete,
-    })
+/// A protocol and the campaign that it is to pass.
+struct Job<'a> {
+    catalogue: &'a Catalogue,
+    args: &'a Args,
+    entry: &'a Entry,
+    setup: Setup,
+    campaign: Campaign<Key>,
+}
+
+impl<'a> Job<'a> {
+    fn new(catalogue: &'a Catalogue, args: &'a Args) -> Result<Self> {
+        let entry = catalogue.find(&args.setup.protocol)?;
+        let links = args.links.unwrap_or(entry.about.restrictions.weakest_links());
+        let (setup, campaign) = args.campaign(&entry.about, links)?;
+        Ok(Self { catalogue, args, entry, setup, campaign })
+    }
+
+    fn coverage(&self) -> Coverage<'_> {
+        Coverage::new(&self.entry.about, &self.setup, &self.campaign, &self.args.setup)
+    }
+
+    fn check(&self, story: &mut Story<'_>) -> Result<Checked> {
+        let bar = Bar::new("checking", self.coverage().is_campaign());
+        (self.entry.check)(&self.setup, &self.campaign, bar, story)
+            .map_err(|error| self.setup.advise(error, self.catalogue))
+    }
+
+    /// Checks, and tells and saves any counterexample. Its steps are for the JSON document.
+    fn check_aloud(
+        &self,
+        trace: Option<&Path>,
+        out: &mut Output,
+    ) -> Result<(Checked, Option<Value>)> {
+        let mut story = Story::new(Some(out), trace);
+        let checked = self.check(&mut story)?;
+        let steps = match (&checked.verdict, &checked.instance) {
+            (Verdict::Violated(outcome), Some(instance)) => story.finish(instance, outcome)?,
+            _ => None,
+        };
+        Ok((checked, steps))
+    }
+
+    fn print(
+        &self,
+        checked: &Checked,
+        steps: Option<Value>,
+        trace: Option<&Path>,
+        out: &mut Output,
+    ) -> Exit {
+        let coverage = self.coverage();
+        out.result(|| coverage.json(checked, steps), || coverage.text(checked, trace));
+        match checked.verdict {
+            Verdict::Verified(_) => Exit::Success,
+            Verdict::Violated(_) => Exit::Failed,
+            Verdict::Incomplete(..) => Exit::Incomplete,
+        }
+    }
 }
 
 impl Args {
@@ -151,10 +209,8 @@ impl Args {
             every_port_numbering: network.ports == Ports::All,
             ids: if every_order { default.ids } else { IdOrders::These(setup.keys.clone()) },
             settings: setup.settings.clone(),
-            jobs: self
-                .jobs
-                .unwrap_or(default.jobs)
-                .min(default.jobs.saturating_mul(MOST_JOBS_PER_CORE)),
+            jobs: workers::jobs(self.jobs),
+            part: default.part,
         };
         Ok((setup, campaign))
     }
@@ -176,8 +232,6 @@ impl Args {
     }
 }
 
-const MOST_JOBS_PER_CORE: NonZeroUsize = NonZeroUsize::new(8).unwrap();
-
 /// The N of `graphs:N`.
 fn graph_nodes(source: &str) -> Result<Option<usize>> {
     let Some((_, size)) =
@@ -190,36 +244,16 @@ fn graph_nodes(source: &str) -> Result<Option<usize>> {
     nodes.map(Some).with_context(|| format!("in graphs:N, N must be from 1 to {most}"))
 }
 
-/// The steps of the progress bar.
-const NOTCHES: f64 = 1e9;
-
-fn progress_bar(is_campaign: bool) -> ProgressBar {
-    if !std::io::stderr().is_terminal() {
-        return ProgressBar::hidden();
-    }
-    let template = if is_campaign {
-        "checking {wide_bar} {percent}%, {eta} left"
-    } else {
-        "checking {spinner} {elapsed}"
-    };
-    let style = ProgressStyle::with_template(template).expect("a well-formed template");
-    let bar =
-        ProgressBar::new(NOTCHES as u64).with_style(style).with_finish(ProgressFinish::AndClear);
-    bar.enable_steady_tick(Duration::from_millis(200));
-    bar
-}
-
-pub(crate) type Verify =
-    fn(&Setup, &Campaign<Key>, &ProgressBar, &mut Story<'_>) -> Result<Checked>;
+pub(crate) type Verify = fn(&Setup, &Campaign<Key>, Bar, &mut Story<'_>) -> Result<Checked>;
 
 pub(crate) fn verify<P: Protocol<Id = Key, Message: Send>>(
     setup: &Setup,
     campaign: &Campaign<Key>,
-    bar: &ProgressBar,
+    bar: Bar,
     story: &mut Story<'_>,
 ) -> Result<Checked> {
-    let findings = campaign.run::<P>(&|done| bar.set_position((done * NOTCHES) as u64));
-    bar.finish_and_clear();
+    let findings = campaign.run::<P>(&|done| bar.show(done));
+    drop(bar);
     let findings = findings?;
     let instance = findings.instance.map(|Instance { network, ids }| Setup {
         topology: network,
@@ -237,5 +271,6 @@ pub(crate) fn verify<P: Protocol<Id = Key, Message: Send>>(
             Verdict::Violated(outcome.into())
         }
     };
-    Ok(Checked { verdict, instance, verified: findings.verified, unfit: findings.unfit })
+    let (number, verified, unfit) = (findings.number, findings.verified, findings.unfit);
+    Ok(Checked { verdict, instance, number, verified, unfit })
 }

@@ -1,0 +1,151 @@
+//! A campaign in shards.
+
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use election_core::Limit;
+use election_experiments::{Folder, Shard, Stage};
+use election_verify::{Part, Progress, Proof};
+use serde::{Deserialize, Serialize};
+
+use super::{Args, Checked, Job, Verdict};
+use crate::Catalogue;
+use crate::cli::{Exit, Output};
+use crate::commands::shards;
+use crate::commands::typed::Typed;
+use crate::story::Story;
+
+const RESULTS: &str = "results.json";
+
+/// What a shard found.
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    verified: u64,
+    unfit: u64,
+    ending: Ending,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Ending {
+    Verified {
+        leaders: Vec<u64>,
+        leaderless: bool,
+        fewest: u64,
+        most: Option<u64>,
+        states: String,
+    },
+    /// By the election with this number. The merge checks that one again, for its counterexample.
+    Violated(usize),
+    Incomplete {
+        limit: Limit,
+        nodes: usize,
+        node_states: usize,
+        states: usize,
+    },
+}
+
+/// Writes the plan and its batch script.
+pub(super) fn plan(
+    catalogue: &Catalogue,
+    args: &Typed<Args>,
+    path: &Path,
+    count: u32,
+    out: &mut Output,
+) -> Result<Exit> {
+    let plan = shards::plan("check", args, &args.setup, &[&args.setup.network.source], count)?;
+    let mut job = Job::new(catalogue, args)?;
+    ensure!(
+        job.coverage().is_campaign(),
+        "one election cannot be cut into shards; use --ids all, --ports all or graphs:N"
+    );
+    // A glance at the first election refuses here what every task would refuse.
+    job.campaign.part = Part::only(0);
+    job.campaign.checker.time_limit = Duration::from_millis(100);
+    job.check(&mut Story::new(None, None))?;
+    shards::offer(&Folder::claim(path, plan, &[RESULTS])?, out)
+}
+
+pub(crate) fn shard(
+    catalogue: &Catalogue,
+    args: &Args,
+    folder: &Folder,
+    Shard { index, count }: Shard,
+    jobs: NonZeroUsize,
+) -> Result<()> {
+    // A shard that met a limit is tried again: this machine may be faster, or have more memory.
+    let saved = folder.load::<Saved>(index, Stage::Finished)?;
+    if saved.is_some_and(|saved| !matches!(saved.ending, Ending::Incomplete { .. })) {
+        return Ok(());
+    }
+    let mut job = Job::new(catalogue, args)?;
+    (job.campaign.part, job.campaign.jobs) = (Part::shard(index as usize, count as usize), jobs);
+    let Checked { verdict, verified, unfit, number, .. } =
+        job.check(&mut Story::new(None, None))?;
+    let ending = match verdict {
+        Verdict::Verified(Proof { leaders, leaderless, fewest, most, states }) => {
+            let leaders = leaders.into_iter().map(|key| job.setup.elect.id(key)).collect();
+            Ending::Verified { leaders, leaderless, fewest, most, states: states.to_string() }
+        }
+        Verdict::Violated(_) => Ending::Violated(number.expect("a violation has its election")),
+        Verdict::Incomplete(limit, Progress { nodes, node_states, states }) => {
+            Ending::Incomplete { limit, nodes, node_states, states }
+        }
+    };
+    Ok(folder.save(index, Stage::Finished, &Saved { verified, unfit, ending })?)
+}
+
+pub(crate) fn merge(
+    catalogue: &Catalogue,
+    args: &Args,
+    folder: &Folder,
+    trace: Option<&Path>,
+    out: &mut Output,
+) -> Result<Exit> {
+    let mut saved: Vec<Saved> = Vec::new();
+    shards::gather(folder, |shard| saved.push(shard))?;
+    let mut job = Job::new(catalogue, args)?;
+    let (mut proof, mut violations, mut incomplete) = (Proof::vacuous(), Vec::new(), None);
+    let (mut verified, mut unfit) = (0, 0);
+    for shard in saved {
+        (verified, unfit) = (verified + shard.verified, unfit + shard.unfit);
+        match shard.ending {
+            Ending::Verified { leaders, leaderless, fewest, most, states } => {
+                let leaders = leaders.into_iter().map(|id| job.setup.elect.key(id)).collect();
+                proof.merge(Proof { leaders, leaderless, fewest, most, states: states.parse()? });
+            }
+            Ending::Violated(number) => violations.push(number),
+            Ending::Incomplete { limit, nodes, node_states, states } => {
+                let progress = Progress { nodes, node_states, states };
+                incomplete.get_or_insert(Verdict::Incomplete(limit, progress));
+            }
+        }
+    }
+    let (checked, steps) = if let Some(&first) = violations.iter().min() {
+        job.campaign.part = Part::only(first);
+        let (checked, steps) = job.check_aloud(trace, out)?;
+        ensure!(
+            matches!(checked.verdict, Verdict::Violated(_)),
+            "a shard found a violation that this machine cannot find again within the limits; \
+             merge on one like those that ran the shards"
+        );
+        (checked, steps)
+    } else {
+        ensure!(
+            verified > 0 || incomplete.is_some(),
+            "no election of this campaign meets the restrictions of {}",
+            job.entry.about.name
+        );
+        let verdict = incomplete.unwrap_or(Verdict::Verified(proof));
+        (Checked { verdict, instance: None, number: None, verified, unfit }, None)
+    };
+    let json = job.coverage().json(&checked, steps.clone());
+    folder.write(RESULTS, |file| writeln!(file, "{:#}", with_version(json)))?;
+    Ok(job.print(&checked, steps, trace, out))
+}
+
+fn with_version(mut json: serde_json::Value) -> serde_json::Value {
+    json["version"] = 1.into();
+    json
+}

@@ -1,0 +1,231 @@
+//! From a sweep's arguments to its cases, and from a case and a seed to a run.
+
+use std::ops::Range;
+
+use anyhow::{Context, Result, ensure};
+use election_core::{Links, Network};
+use election_experiments::slurm::shell_words;
+use election_experiments::{self as experiments, Point, Progress, Sweep, Tally, expand_sizes};
+use election_simulator::{Faults, Initiators, Schedule};
+use election_topologies::{Ids, LinkCount, Spec, Topology};
+
+use super::series::Series;
+use super::{Args, NOT_FOR_A_RUN};
+use crate::Catalogue;
+use crate::catalogue::Entry;
+use crate::commands::shards;
+use crate::commands::typed::Typed;
+use crate::network::{self, Ports};
+use crate::setup::Setup;
+
+/// Every protocol on every network.
+pub(super) struct Cases<'a> {
+    catalogue: &'a Catalogue,
+    args: &'a Typed<Args>,
+    cases: Vec<Case<'a>>,
+}
+
+struct Case<'a> {
+    entry: &'a Entry,
+    site: Site,
+    /// Whether this is the one run on the worst ids that `--summary` adds.
+    is_extra: bool,
+}
+
+/// One network of a sweep.
+#[derive(Clone)]
+struct Site {
+    name: String,
+    source: Source,
+    nodes: usize,
+    links: u64,
+    ids: Ids,
+}
+
+#[derive(Clone)]
+enum Source {
+    Shape(Spec),
+    File(Topology),
+}
+
+impl Site {
+    /// The networks that one argument stands for.
+    fn all(text: &str, args: &Args) -> Result<Vec<Self>> {
+        let ids = args.setup.ids.as_deref().map(network::ids).transpose()?;
+        if shards::is_file(text) {
+            let mut options = args.setup.network.clone();
+            options.source = text.to_owned();
+            let file = options.load()?;
+            let (nodes, links) = (file.nodes(), file.links());
+            let ids = ids.unwrap_or_else(|| file.default_ids());
+            return Ok(vec![Self {
+                name: options.source,
+                source: Source::File(file),
+                nodes,
+                links,
+                ids,
+            }]);
+        }
+        let site = |name: &String| {
+            let spec: Spec = name.parse()?;
+            let ((nodes, links), ids) = (spec.size()?, ids.clone().unwrap_or_default());
+            Ok(Self { name: spec.to_string(), source: Source::Shape(spec), nodes, links, ids })
+        };
+        expand_sizes(text)?.iter().map(site).collect()
+    }
+
+    /// Its name without its size.
+    fn shape(&self) -> String {
+        let mut fields = self.name.split(':');
+        let (first, last) =
+            (fields.next().unwrap_or_default(), fields.next_back().unwrap_or_default());
+        match self.source {
+            Source::File(_) => self.name.clone(),
+            Source::Shape(Spec::Random { links: LinkCount::Exactly(_), .. }) => first.to_owned(),
+            Source::Shape(Spec::Random { .. } | Spec::Chordal { .. }) => {
+                format!("{first}:N:{last}")
+            }
+            Source::Shape(_) => first.to_owned(),
+        }
+    }
+
+    /// Whether the seed decides its links or its set of ids.
+    fn is_drawn(&self) -> bool {
+        matches!(self.source, Source::Shape(Spec::Tree(_) | Spec::Random { .. }))
+            || matches!(self.ids, Ids::Homonyms(..))
+    }
+
+    fn is_ring(&self) -> bool {
+        matches!(self.source, Source::Shape(Spec::Ring(_) | Spec::DirectedRing(_)))
+    }
+}
+
+impl<'a> Cases<'a> {
+    pub fn new(catalogue: &'a Catalogue, args: &'a Typed<Args>) -> Result<Self> {
+        shards::inputs(&args.setup, &args.networks())?;
+        let mut entries: Vec<&Entry> = Vec::new();
+        for name in args.setup.protocol.split(',') {
+            let entry = catalogue.find(name)?;
+            if entries.iter().all(|other| other.about.name != entry.about.name) {
+                entries.push(entry);
+            }
+        }
+        let mut sites = Vec::new();
+        for text in args.networks() {
+            sites.extend(Site::all(text, args)?);
+        }
+        if args.summary {
+            let is_alike = |site: &Site| site.is_ring() && site.shape() == sites[0].shape();
+            ensure!(
+                sites.len() >= 3 && sites.iter().all(is_alike),
+                "--summary needs one kind of ring in three sizes or more, such as ring:8..1024"
+            );
+        }
+        let mut cases = Vec::new();
+        for entry in entries {
+            let case = |site, is_extra| Case { entry, site, is_extra };
+            cases.extend(sites.iter().map(|site| case(site.clone(), false)));
+            if args.summary && entry.about.worst_ids.is_some() {
+                let worst = |site: &Site| case(Site { ids: Ids::Worst, ..site.clone() }, true);
+                cases.extend(sites.iter().map(worst));
+            }
+        }
+        Ok(Self { catalogue, args, cases })
+    }
+
+    pub fn sweep(&self) -> Sweep {
+        let size = |Case { site, is_extra, .. }: &Case<'_>| experiments::Case {
+            nodes: site.nodes,
+            links: site.links,
+            runs: if *is_extra { 1 } else { self.args.runs },
+        };
+        Sweep { cases: self.cases.iter().map(size).collect(), seed: self.args.setup.network.seed }
+    }
+
+    /// Starts each case's first run, so that one that cannot be made is refused before any is.
+    pub fn vet(&self) -> Result<()> {
+        let sweep = self.sweep();
+        // Backwards, so that a network that is too large is met early.
+        self.cases.iter().zip(&sweep.cases).rev().try_for_each(|(case, size)| {
+            let schedule = self.args.conditions.schedule(size.first_seed(sweep.seed));
+            self.repeat(case, Schedule { budget: Some(0), ..schedule }, 1, &mut Tally::default())
+        })
+    }
+
+    /// Makes the runs that `elect run` would make with these seeds.
+    pub fn measure(&self, case: usize, seeds: Range<u64>) -> Result<Tally> {
+        let (case, mut tally) = (&self.cases[case], Tally::default());
+        let schedule = |seed| self.args.conditions.schedule(seed);
+        if case.site.is_drawn() || self.args.setup.network.ports == Ports::Shuffled {
+            seeds.map(schedule).try_for_each(|run| self.repeat(case, run, 1, &mut tally))?;
+        } else {
+            self.repeat(case, schedule(seeds.start), seeds.end - seeds.start, &mut tally)?;
+        }
+        Ok(tally)
+    }
+
+    /// Makes so many `runs`, from the seed of `first` on, on the network of that seed.
+    fn repeat(&self, case: &Case<'_>, first: Schedule, runs: u64, tally: &mut Tally) -> Result<()> {
+        let setup = self.setup(case, first.seed).with_context(|| case.site.name.clone())?;
+        let mut series = Series::new(&setup, first, runs, case.site.ids == Ids::Random, tally);
+        (case.entry.repeat)(&setup, &mut series).map_err(|error| {
+            let command = self.replay(case, series.schedule.seed);
+            setup.advise(error.into(), self.catalogue).context(format!("in `{command}`"))
+        })
+    }
+
+    fn setup(&self, case: &Case<'_>, seed: u64) -> Result<Setup> {
+        let mut options = self.args.setup.clone();
+        (options.network.source, options.network.seed) = (case.site.name.clone(), seed);
+        let topology = match &case.site.source {
+            Source::Shape(_) => options.network.load()?,
+            Source::File(file) => options.network.wire(file.clone()),
+        };
+        options.on(
+            topology,
+            Some(&case.site.ids.to_string()),
+            &case.entry.about,
+            self.args.conditions.links,
+        )
+    }
+
+    /// The command that makes one run of a case.
+    fn replay(&self, case: &Case<'_>, seed: u64) -> String {
+        let name = &case.site.name;
+        let network = if name.starts_with('-') { format!("./{name}") } else { name.clone() };
+        let start = [shards::program(), "run".into(), case.entry.about.name.into(), network];
+        let options = self.args.options(&NOT_FOR_A_RUN);
+        let ids = case.is_extra.then(|| "--ids=worst".to_owned());
+        shell_words(start.into_iter().chain(options).chain(ids).chain([format!("--seed={seed}")]))
+    }
+
+    pub fn points(&self, progress: Progress) -> Vec<Point> {
+        let Schedule { initiators, faults, budget, .. } = self.args.conditions.schedule(0);
+        let is_plain = self.args.setup.network.ports == Ports::Oriented
+            && self.args.conditions.links == Links::Fifo
+            && (initiators, faults, budget) == (Initiators::All, Faults::default(), None);
+        let point = |(case, tally): (&Case<'_>, Tally)| {
+            let (protocol, site) = (case.entry.about, &case.site);
+            // A protocol has no bound outside its restrictions.
+            let is_fit = tally.bound.is_some() || protocol.bound.messages.is_none();
+            let average =
+                protocol.average.filter(|_| is_plain && is_fit && site.ids == Ids::Random);
+            Point {
+                protocol,
+                network: site.name.clone(),
+                shape: site.shape(),
+                ids: if let Ids::List(_) = site.ids {
+                    "listed".into()
+                } else {
+                    site.ids.to_string()
+                },
+                nodes: site.nodes,
+                links: site.links,
+                average: average.map(|average| (average.messages)(site.nodes)),
+                replay: tally.mishap.as_ref().map(|mishap| self.replay(case, mishap.seed)),
+                tally,
+            }
+        };
+        self.cases.iter().zip(progress.into_tallies()).map(point).collect()
+    }
+}

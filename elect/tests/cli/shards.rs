@@ -1,0 +1,90 @@
+//! Plans, shards and merges, with no Slurm.
+
+use std::fs;
+
+use crate::sweep::{csv, scratch};
+use crate::{file, json, refuses};
+
+/// Plans `command` in so many shards, and does them all.
+fn in_shards(command: &str, shards: u32, out: &str) {
+    json(&format!("{command} --shards {shards} --out {out}"), 0);
+    (0..shards).for_each(|shard| drop(json(&format!("shard {out} {shard}"), 0)));
+}
+
+#[test]
+fn a_merged_sweep_is_the_local_one() {
+    for (sweep, code) in [
+        ("sweep yo-yo,mega-merger random:8..16:2n examples/abilene.graphml --runs 50", 0),
+        ("sweep as-far,control ring:4..16 --summary --runs 2", 0),
+        ("sweep stages ring:4 --delays heavy-tail --lose 0.01 --runs 9000", 1),
+    ] {
+        let ((_a, local), (_b, merged)) = (scratch(), scratch());
+        in_shards(sweep, 3, &merged);
+        let whole = json(&format!("{sweep} --out {local}"), code);
+        assert_eq!(json(&format!("merge {merged}"), code), whole);
+        assert_eq!(csv(&merged), csv(&local));
+    }
+}
+
+#[test]
+fn a_merged_campaign_is_the_local_one() {
+    for (check, code) in [
+        ("check as-far ring:5 --ids all --elect max", 0),
+        ("check stages graphs:4", 0),
+        ("check stages ring:2 --ids all", 0),
+        ("check alternate ring:3 --ports all --force", 1),
+    ] {
+        let (_keep, out) = scratch();
+        in_shards(check, 5, &out);
+        assert_eq!(json(&format!("merge {out}"), code), json(check, code));
+    }
+    let (_keep, out) = scratch();
+    in_shards("check stages ring:5 --ids all --time-limit 0", 2, &out);
+    assert_eq!(json(&format!("merge {out}"), 3)["verdict"], "incomplete");
+}
+
+#[test]
+fn a_campaign_that_nothing_fits_never_passes() {
+    let (_keep, out) = scratch();
+    refuses(&format!("check stages star:4 --ids all --shards 2 --out {out}"), &["two-way ring"]);
+    refuses(&format!("check stages ring:4 --shards 2 --out {out}"), &["one election"]);
+    in_shards("check stages graphs:2", 2, &out);
+    refuses(&format!("merge {out}"), &["no election"]);
+}
+
+#[test]
+fn a_merge_refuses_missing_and_mismatched_shards() {
+    let ((_a, out), (_b, other)) = (scratch(), scratch());
+    in_shards("sweep stages ring:8", 6, &out);
+    in_shards("sweep stages ring:8 --seed 1", 6, &other);
+    let whole = json(&format!("merge {out}"), 0);
+    let shard = |index| format!("{out}/shards/{index}.json");
+    fs::remove_file(shard(0)).unwrap();
+    fs::copy(format!("{other}/shards/1.json"), shard(1)).unwrap();
+    fs::copy(shard(3), shard(2)).unwrap();
+    let altered = fs::read_to_string(shard(5)).unwrap().replace("\"failures\":0", "\"failures\":1");
+    fs::write(shard(5), altered).unwrap();
+    refuses(&format!("merge {out}"), &["missing: 0", "mismatched: 1-2,5", "sbatch --array=0-2,5 "]);
+    [0, 1, 2, 5].iter().for_each(|shard| drop(json(&format!("shard {out} {shard}"), 0)));
+    assert_eq!(json(&format!("merge {out}"), 0), whole);
+    refuses(&format!("shard {out} 6"), &["0 to 5"]);
+}
+
+#[test]
+fn a_plan_is_refused_if_its_input_or_its_version_differs() {
+    let ((_a, out), (_b, network)) = (scratch(), file("net.txt", "0 1\n"));
+    in_shards(&format!("sweep yo-yo {network}"), 1, &out);
+    fs::write(&network, "0 1\n1 2\n").unwrap();
+    refuses(&format!("shard {out} 0"), &["net.txt has changed"]);
+    fs::write(format!("{out}/plan.json"), r#"{"version": 2}"#).unwrap();
+    refuses(&format!("merge {out}"), &["version 2"]);
+}
+
+#[test]
+fn more_shards_than_an_array_holds_take_several() {
+    let (_keep, out) = scratch();
+    let plan = json(&format!("sweep stages ring:8 --shards 1003 --out {out}"), 0);
+    let [first, second] = [0, 1].map(|array| plan["submit"][array].as_str().unwrap());
+    assert!(first.starts_with("sbatch --array=0-1000 ") && first.ends_with("job.sbatch"));
+    assert!(second.starts_with("sbatch --array=0-1 ") && second.ends_with("job.sbatch 1001"));
+}
