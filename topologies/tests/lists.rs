@@ -148,3 +148,16 @@ fn lists_of_ids_keep_their_lines() {
     let message = read_ids(&file("bad.txt", "1 2\n3 x")).unwrap_err().to_string();
     assert!(message.contains("line 2: expected an id") && message.ends_with("\"x\""), "{message}");
 }
+
+#[test]
+fn names_that_look_alike_are_one_node_or_get_a_remark() {
+    let read = |text: &str| {
+        let loaded = read_bytes(text.as_bytes(), &ReadOptions::default()).unwrap();
+        (names(&loaded.topology).len(), loaded.repairs.to_string())
+    };
+    assert_eq!(read("from,to\nK\u{f6}ln,Bonn\nKo\u{308}ln,Rome"), (3, "none".into()));
+    for other in ["bonn", "Bonn.", "\u{ff22}onn"] {
+        let (nodes, remark) = read(&format!("from,to\nRome,Bonn\n{other},Rome"));
+        assert!(nodes == 3 && remark.contains(&format!("\"Bonn\" and \"{other}\"")), "{remark}");
+    }
+}

@@ -76,6 +76,10 @@ impl<'a> Builder<'a> {
         self.nodes.key(node as usize)
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        (0..self.nodes.len()).map(|node| self.nodes.key(node))
+    }
+
     pub fn describe(&mut self, node: u32, about: &Description, at: usize) -> Result<(), Fault> {
         if let Some(label) = about.label.as_ref().filter(|label| !label.trim().is_empty()) {
             self.make_room(label, at)?;

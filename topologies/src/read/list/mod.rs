@@ -2,6 +2,7 @@
 
 mod headings;
 mod layout;
+mod names;
 mod numbers;
 mod opening;
 mod rows;
@@ -34,14 +35,17 @@ pub(super) fn read(text: &str, format: Format, builder: &mut Builder) -> Result<
         if layout.direction.is_some_and(|column| row.get(column).eq_ignore_ascii_case("directed")) {
             builder.count_arcs(1);
         }
-        let [from, to] = layout.ends.map(|column| key(row.get(column)));
-        let pair = [builder.node(from, at)?, builder.node(to, at)?];
+        let [from, to] = layout.ends.map(|column| names::key(row.get(column)));
+        let pair = [builder.node(&from, at)?, builder.node(&to, at)?];
         builder.link(pair, weight, at)?;
     }
     let stands_alone = builder.first_link_stands_alone() && !is_number(builder.key(0));
     if layout.header.is_none() && (stands_alone || layout.first_link_like_header) {
         let line = line_at(text, layout.start);
         builder.assume(format!("line {line} read as a link (if it is a header, start it with #)"));
+    }
+    if let Some(remark) = names::lookalikes(builder.keys()) {
+        builder.assume(remark);
     }
     weights.finish()
 }
@@ -64,13 +68,6 @@ fn check(row: &Row, layout: &Layout) -> Result<(), String> {
     } else {
         Ok(())
     }
-}
-
-/// A data frame writes node 7 as `7.0` in one column and as `7` in the next.
-#[inline]
-fn key(name: &str) -> &str {
-    let is_whole = |digits: &&str| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit());
-    name.strip_suffix(".0").filter(is_whole).unwrap_or(name)
 }
 
 /// Without a header, a third cell that is not a number may never have been meant as a weight.
