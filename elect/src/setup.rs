@@ -45,6 +45,9 @@ fn parameter(text: &str) -> Result<(String, u64)> {
     Ok((name.trim().to_owned(), value.trim().parse().context("the value must be a whole number")?))
 }
 
+/// No election takes fewer bytes than this. Knowing so saves shuffling ids that cannot be used.
+const LEAST_PER_NODE: u64 = 112;
+
 /// A network with ids and settings, ready for any protocol.
 #[derive(Clone)]
 pub(crate) struct Setup {
@@ -69,6 +72,7 @@ impl Args {
         about: &Description,
         links: Links,
     ) -> Result<Setup> {
+        memory::ensure(LEAST_PER_NODE * topology.nodes() as u64)?;
         Setup::new(&self.network, topology, ids, about.worst_ids, self.elect, self.settings(links))
     }
 
@@ -95,9 +99,9 @@ impl Setup {
         settings: Settings,
     ) -> Result<Self> {
         let assignment = ids.map_or_else(|| Ok(topology.default_ids()), network::ids)?;
-        let ids = assignment.assign(topology.nodes(), network.seed, worst)?;
         // Checking the ids takes two more copies of them.
-        memory::ensure(2 * size_of_val(&ids[..]) as u64)?;
+        memory::ensure(3 * size_of::<Key>() as u64 * topology.nodes() as u64)?;
+        let ids = assignment.assign(topology.nodes(), network.seed, worst)?;
         // What is worst for electing the maximum is the mirror image.
         let (mirrored, top) = (assignment == Ids::Worst && elect == Elect::Max, ids.len() as u64);
         let keys =
