@@ -74,7 +74,7 @@ pub(super) struct Cells<'r, 'a> {
     pub counting: bool,
     /// Whether some node has sent more than the bound by itself.
     pub overspent: bool,
-    /// A node that sends more than this raises [`Stop::Suspicion`], as does a coin with no bound.
+    /// A node that sends more than this for each port raises [`Stop::Suspicion`], as does a coin with no bound.
     pub suspect_above: Option<u32>,
     cells: Set<Cell>,
     /// By cell: how many steps and deliveries first led to it.
@@ -268,11 +268,12 @@ impl<'r, 'a> Cells<'r, 'a> {
         let reaction = &self.reactions.all[reaction as usize];
         let Some(state) = reaction.state else { return Ok(None) };
         let sent = if self.counting { cell.sent + reaction.sent } else { 0 };
+        let per_port = || sent / self.reactions.degree(state).max(1) as u32;
         let unbounded_coins = self.rules.bound.is_none() && !reaction.coins.is_empty();
         if self.rules.bound.is_some_and(|bound| u64::from(sent) > bound) {
             self.overspent = true;
             return Ok(None);
-        } else if self.suspect_above.is_some_and(|most| sent > most || unbounded_coins) {
+        } else if self.suspect_above.is_some_and(|most| per_port() > most || unbounded_coins) {
             return Err(Stop::Suspicion);
         }
         let (taken, echo) = (place.filter(|_| reaction.consumed), reaction.echo);

@@ -110,6 +110,11 @@ impl<'a> Reactions<'a> {
         Ok(self.by_input.entry((state, input)).or_insert(first..self.all.len() as u32).clone())
     }
 
+    /// How many ports the node in `state` has.
+    pub fn degree(&self, state: u32) -> usize {
+        self.network.degree(self.machine.node(state))
+    }
+
     /// The event of a step that sends nothing to others.
     pub fn silence(&mut self, state: u32) -> u32 {
         self.event(self.machine.node(state), &[]).0

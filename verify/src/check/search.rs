@@ -8,10 +8,15 @@ use super::explicit::Graph;
 use super::{Engine, Finding, Progress};
 
 /// The diagram counts messages, so it would never finish an endless protocol. When a node has sent
-/// this many, the explicit search looks for a loop; and again each time the number grows fourfold.
-const FIRST_SUSPICION: u32 = 64;
-/// How many states that search may take, for each message of the suspected node and each node.
-const STATES_PER_MESSAGE: usize = 4;
+/// this many for each port, the explicit search looks for a loop; and again each time the number
+/// grows fourfold.
+const FIRST_SUSPICION: u32 = 32;
+
+/// How many states that search may take: enough to follow each of those messages round the network,
+/// but at first no more than 64 MB of them, as the suspicion may be false.
+fn hunting_range(threshold: u32, nodes: usize) -> usize {
+    threshold as usize * (8 * nodes).min((1 << 19) / nodes + 1)
+}
 
 /// What a search with no counters says.
 enum Hunt {
@@ -49,8 +54,7 @@ pub(super) fn run(
             Err(Stop::Suspicion) => {}
         }
         let is_lottery = rules.bound.is_none() && diagram.cells.reactions.has_coins;
-        let most =
-            if is_lottery { usize::MAX } else { STATES_PER_MESSAGE * threshold as usize * nodes };
+        let most = if is_lottery { usize::MAX } else { hunting_range(threshold, nodes) };
         threshold = threshold.saturating_mul(4);
         diagram.cells.suspect_above = match hunt(diagram.cells, most, progress)? {
             Hunt::Settled(finding) => return Ok(finding),
@@ -60,7 +64,7 @@ pub(super) fn run(
     };
     // A node that went over the bound by itself may be in a loop, which explains more.
     if let (Finding::Violation(_), true) = (&finding, cells.overspent) {
-        let most = STATES_PER_MESSAGE * threshold as usize * nodes;
+        let most = hunting_range(threshold, nodes);
         if let Ok(Hunt::Settled(better)) = hunt(&mut cells, most, progress) {
             return Ok(better);
         }

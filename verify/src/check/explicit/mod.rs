@@ -68,11 +68,23 @@ impl<'r, 'a> Graph<'r, 'a> {
             let (sent, _) = distances[state as usize]?;
             (!self.is_proper(state, sent, &mut endings)).then_some((sent, state))
         });
-        if let Some((_, state)) = bad.min() {
-            return Err(Witness { steps: self.path(&distances, START, state), repeats_from: None });
-        }
+        let bad = bad.min();
+        let run_to =
+            |(_, state)| Witness { steps: self.path(&distances, START, state), repeats_from: None };
+        // Without counters, this is how a run that never stops and never repeats is caught.
+        let overspent = || {
+            let costs = distances
+                .iter()
+                .zip(0..)
+                .filter_map(|(distance, state)| Some((distance.as_ref()?.0, state)));
+            costs
+                .filter(|&(sent, _)| self.cells.rules.bound.is_some_and(|bound| sent > bound))
+                .min()
+        };
+        let witness =
+            bad.map(run_to).or_else(|| self.lasso(&distances)).or_else(|| overspent().map(run_to));
         endings.most = endings.most.filter(|_| self.cells.counting);
-        self.lasso(&distances).map_or(Ok(endings), Err)
+        witness.map_or(Ok(endings), Err)
     }
 
     pub fn new(mut cells: Cells<'r, 'a>) -> Self {
