@@ -55,6 +55,11 @@ pub trait Entity {
         None
     }
 
+    /// What the node makes of the link at `port`, for drawing. No driver acts on it.
+    fn link(&self, port: Port) -> Option<LinkState> {
+        (self.parent() == Some(port)).then_some(LinkState::Parent)
+    }
+
     /// The size of the node's variables now, if the protocol counts it. Its parameters are left
     /// out. Drivers ask after every step and report the peak, so this must take constant time.
     fn memory(&self) -> Option<Size> {
@@ -77,6 +82,21 @@ pub enum Wake {
     By(Port),
 }
 
+/// What a node makes of one of its links.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LinkState {
+    /// It is directed towards this node.
+    In,
+    /// It is directed away from this node.
+    Out,
+    /// It is in a tree, and leads towards the root.
+    Parent,
+    /// It is in a tree, and leads away from the root.
+    Child,
+    /// It has no further part to play.
+    Discarded,
+}
+
 /// What a node has decided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -91,14 +111,21 @@ pub enum Role<I> {
     Impossible,
 }
 
-impl<I: Clone> Role<&I> {
-    /// The same role, owning the leader's id.
-    pub fn cloned(self) -> Role<I> {
+impl<I> Role<I> {
+    /// The same role, with the leader's id in another form.
+    pub fn map<J>(self, convert: impl FnOnce(I) -> J) -> Role<J> {
         match self {
             Self::Leader => Role::Leader,
-            Self::Follower(leader) => Role::Follower(leader.clone()),
+            Self::Follower(leader) => Role::Follower(convert(leader)),
             Self::BlindFollower => Role::BlindFollower,
             Self::Impossible => Role::Impossible,
         }
+    }
+}
+
+impl<I: Clone> Role<&I> {
+    /// The same role, owning the leader's id.
+    pub fn cloned(self) -> Role<I> {
+        self.map(I::clone)
     }
 }

@@ -23,7 +23,7 @@ mod verdict;
 pub use context::{Context, Outbox};
 pub use description::{Average, Bound, Description, Facts, Parameter, Promise, Winner};
 pub use election::Election;
-pub use entity::{Entity, Id, Role, Wake};
+pub use entity::{Entity, Id, LinkState, Role, Wake};
 pub use message::{Kind, Message, Size};
 pub use network::{End, Label, Network, Port, Shape, Weight, component_sizes};
 pub use process::Process;

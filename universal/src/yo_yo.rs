@@ -30,7 +30,7 @@ use alloc::{boxed::Box, vec, vec::Vec};
 use core::{cmp::Ordering, mem};
 
 use election_core::{
-    Bound, Context, Description, Entity, Id, Kind, Local, Message, Port, Protocol, Role, Size,
+    Bound, Context, Description, Entity, Id, Kind, LinkState, Local, Message, Port, Protocol, Role, Size,
     Wake, Winner,
 };
 
@@ -292,6 +292,16 @@ impl<I: Id> Entity for YoYo<I> {
         match self.state {
             State::Pruned { parent } | State::Follower { parent, .. } => Some(parent),
             State::Setup | State::Down | State::Up { .. } | State::Leader => None,
+        }
+    }
+
+    fn link(&self, port: Port) -> Option<LinkState> {
+        match self.links[port.index()] {
+            Link::In { .. } | Link::Brought { .. } | Link::Owed { .. } => Some(LinkState::In),
+            Link::Out { .. } => Some(LinkState::Out),
+            Link::Child => Some(LinkState::Child),
+            Link::Unused if self.parent() == Some(port) => Some(LinkState::Parent),
+            Link::Unused => (self.state != State::Setup).then_some(LinkState::Discarded),
         }
     }
 }

@@ -37,7 +37,7 @@ mod signal;
 use alloc::collections::BTreeSet;
 use core::iter;
 
-use election_core::{Context, Entity, Id, Port, Role, Wake, Weight};
+use election_core::{Context, Entity, Id, LinkState, Port, Role, Wake, Weight};
 
 pub use roads::Length;
 use roads::Roads;
@@ -328,5 +328,15 @@ impl<I: Id> Entity for MegaMerger<I> {
 
     fn parent(&self) -> Option<Port> {
         self.parent
+    }
+
+    fn link(&self, port: Port) -> Option<LinkState> {
+        let looks = [
+            (self.parent == Some(port), LinkState::Parent),
+            (self.children.contains(&port), LinkState::Child),
+            (self.state == State::Merging(port), LinkState::Out),
+            (!self.roads.is_open(port), LinkState::Discarded),
+        ];
+        looks.into_iter().find_map(|(applies, look)| applies.then_some(look))
     }
 }

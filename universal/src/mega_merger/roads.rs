@@ -75,6 +75,10 @@ impl<I: Id> Roads<I> {
         self.skip_closed();
     }
 
+    pub fn is_open(&self, port: Port) -> bool {
+        self.by_port[port.index()].open
+    }
+
     pub fn shortest_open(&self) -> Option<Port> {
         self.queue.last().copied()
     }
