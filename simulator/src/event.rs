@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug, Display};
 
 use election_core::driver::Offer;
-use election_core::{Port, Protocol, Role};
+use election_core::{End, Port, Protocol, Role};
 
 use crate::{Action, Fault};
 
@@ -21,8 +21,8 @@ pub struct Event<'a, P: Protocol> {
     pub fault: Option<Fault>,
     /// The outcomes of its coin flips.
     pub coins: &'a [u32],
-    /// What it sent, and to which nodes.
-    pub sent: Vec<(usize, P::Message)>,
+    /// What it sent, and where each message will come in.
+    pub sent: Vec<(End, P::Message)>,
     /// The role that it took in this step.
     pub decided: Option<Role<&'a P::Id>>,
     /// Its state afterwards.
@@ -57,7 +57,15 @@ impl<P: Protocol> Event<'_, P> {
             if self.opens_loop {
                 writeln!(f, "        the steps from here on repeat for ever:")?;
             }
-            write!(f, "{:>6}  {}", self.time, name(self.node))?;
+            write!(f, "{:>6}  ", self.time)?;
+            self.sentence(&name).fmt(f)
+        })
+    }
+
+    /// The same without the time.
+    pub fn sentence<N: Display>(&self, name: impl Fn(usize) -> N) -> impl Display {
+        fmt::from_fn(move |f| {
+            write!(f, "{}", name(self.node))?;
             if self.fault == Some(Fault::Crashed) {
                 f.write_str(" CRASHES")?;
             } else if self.woke {
@@ -85,7 +93,7 @@ impl<P: Protocol> Event<'_, P> {
                     copies[0].1.fmt(f)?;
                 }
                 for (place, (to, _)) in copies.iter().enumerate() {
-                    write!(f, "{} {}", if place == 0 { " to" } else { "," }, name(*to))?;
+                    write!(f, "{} {}", if place == 0 { " to" } else { "," }, name(to.node))?;
                 }
             }
             match self.decided {

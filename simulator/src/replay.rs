@@ -237,7 +237,7 @@ impl<'e, 'a, P: Protocol> Replay<'e, 'a, P> {
         node: usize,
         delivery: &mut Option<Delivery<P::Message>>,
         flip: Flip<'_>,
-    ) -> Result<Vec<(usize, P::Message)>, &'static str> {
+    ) -> Result<Vec<(End, P::Message)>, &'static str> {
         let (state, mut coins_fit) = (&mut self.nodes[node], true);
         // With no coin to give, the only way out of a handler that waits for heads is to unwind.
         let mut outbox = Outbox::new(|bound| {
@@ -283,7 +283,7 @@ impl<'e, 'a, P: Protocol> Replay<'e, 'a, P> {
         }
     }
 
-    fn send(&mut self, from: End, message: P::Message) -> Option<(usize, P::Message)> {
+    fn send(&mut self, from: End, message: P::Message) -> Option<(End, P::Message)> {
         let network = self.election.network();
         if from.port.index() >= network.out_degree(from.node) {
             self.failure.get_or_insert(Failure::NoSuchLink(from));
@@ -292,7 +292,7 @@ impl<'e, 'a, P: Protocol> Replay<'e, 'a, P> {
         let to = network.peer(from);
         self.costs.count(&message);
         self.waiting.entry(to).or_default().push_back(message.clone());
-        Some((to.node, message))
+        Some((to, message))
     }
 
     /// Whether the same messages wait, in the same order where that matters.

@@ -39,7 +39,8 @@ fn flights(links: Links, delays: Delays) -> (Vec<u64>, bool) {
             delays.push(event.time - sent_at[&(event.node, got.message)]);
             overtook |= got.place > 0;
         }
-        sent_at.extend(event.sent.into_iter().map(|letter| (letter, event.time)));
+        sent_at
+            .extend(event.sent.into_iter().map(|(to, message)| ((to.node, message), event.time)));
     });
     assert_eq!((watched, replay.report()), (Ok(()), report));
     delays.sort_unstable();
