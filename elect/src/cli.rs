@@ -10,7 +10,7 @@ use election_core::Keyword;
 
 use crate::Catalogue;
 use crate::commands::typed::Typed;
-use crate::commands::{check, inspect, list, replay, run, shards, sweep};
+use crate::commands::{check, inspect, list, replay, run, shards, sweep, view};
 
 /// Leader election in message-passing networks.
 #[derive(Parser)]
@@ -54,6 +54,8 @@ enum Command {
     Merge(shards::MergeArgs),
     /// Run a saved schedule again
     Replay(replay::Args),
+    /// Draw a saved run, as a page that plays it or as a figure
+    View(view::Args),
 }
 
 /// How a command ended.
@@ -122,6 +124,7 @@ impl Catalogue {
             Command::Shard(args) => shards::shard(self, &args, &mut out)?,
             Command::Merge(args) => shards::merge(self, &args, &mut out)?,
             Command::Replay(args) => replay::execute(self, &args, &mut out)?,
+            Command::View(args) => view::execute(self, &args, &mut out)?,
             Command::Run(args) => run::execute(self, &args, &mut out)?,
         };
         out.finish()?;

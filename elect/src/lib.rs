@@ -13,6 +13,7 @@ mod outcome;
 mod setup;
 mod story;
 mod text;
+mod view;
 
 pub use catalogue::Catalogue;
 pub use election_core::*;

@@ -1,4 +1,4 @@
-//! What is done with a run's steps: printing them, and saving them as a trace.
+//! What is done with a run's steps: printing them, saving them as a trace, and drawing them.
 
 use std::path::Path;
 
@@ -12,6 +12,7 @@ use crate::files::write_whole;
 use crate::key::{Elect, Key};
 use crate::outcome::Outcome;
 use crate::setup::Setup;
+use crate::view::{Request, View};
 
 /// Hears each step of a replay.
 pub(crate) struct Story<'o> {
@@ -22,21 +23,30 @@ pub(crate) struct Story<'o> {
     /// Where the steps are saved, if they are.
     trace: Option<&'o Path>,
     recording: Recording<usize>,
+    /// How they are drawn, if they are.
+    view: Option<View>,
 }
 
 impl<'o> Story<'o> {
     pub(crate) fn new(out: Option<&'o mut Output>, trace: Option<&'o Path>) -> Self {
-        Self { out, lines: Vec::new(), trace, recording: Recording::default() }
+        Self { out, lines: Vec::new(), trace, recording: Recording::default(), view: None }
+    }
+
+    pub(crate) fn viewed(self, request: Option<Request>) -> Self {
+        Self { view: request.map(View::new), ..self }
     }
 
     pub(crate) fn is_wanted(&self) -> bool {
-        self.out.is_some() || self.trace.is_some()
+        self.out.is_some() || self.trace.is_some() || self.view.is_some()
     }
 
     pub(crate) fn hear<P: Protocol>(&mut self, setup: &Setup, event: &Event<'_, P>) {
         if let Some(out) = &mut self.out {
             let line = setup.elect.show(event.display(|node| setup.name(node)));
             if out.json { self.lines.push(line) } else { out.line(line) }
+        }
+        if let Some(camera) = self.view.as_mut().and_then(|view| view.camera(setup)) {
+            camera.record(event);
         }
         if self.trace.is_some() {
             let Recording { steps, coins, repeats_from } = &mut self.recording;
@@ -59,7 +69,7 @@ impl<'o> Story<'o> {
         Ok(Outcome::new(setup, election, replay.report(), &|node| replay.node(node)))
     }
 
-    /// Saves the trace, and gives the steps for the JSON document if they are wanted.
+    /// Saves the trace and the drawing, and gives the steps for the JSON document if they are wanted.
     pub(crate) fn finish(self, setup: &Setup, outcome: &Outcome) -> Result<Option<Value>> {
         if let Some(path) = self.trace {
             let trace = Trace {
@@ -74,6 +84,7 @@ impl<'o> Story<'o> {
             };
             write_whole(path, |file| trace.write(file))?;
         }
+        self.view.map(|view| view.save(setup, outcome)).transpose()?;
         Ok(self.out.map(|out| {
             if !out.json {
                 out.line("");

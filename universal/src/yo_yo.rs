@@ -30,8 +30,8 @@ use alloc::{boxed::Box, vec, vec::Vec};
 use core::{cmp::Ordering, mem};
 
 use election_core::{
-    Bound, Context, Description, Entity, Id, Kind, LinkState, Local, Message, Port, Protocol, Role, Size,
-    Wake, Winner,
+    Bound, Context, Description, Entity, Id, Kind, LinkState, Local, Message, Port, Protocol, Role,
+    Size, Wake, Winner,
 };
 
 /// A node that runs Yo-Yo.

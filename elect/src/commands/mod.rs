@@ -9,4 +9,5 @@ pub(crate) mod run;
 pub(crate) mod shards;
 pub(crate) mod sweep;
 pub(crate) mod typed;
+pub(crate) mod view;
 pub(crate) mod workers;

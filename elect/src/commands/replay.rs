@@ -1,11 +1,12 @@
 //! `elect replay`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use election_core::Protocol;
 use election_simulator::{Recording, Replay, Trace};
 use election_topologies::memory;
+use serde_json::Value;
 
 use crate::Catalogue;
 use crate::cli::{Exit, Output};
@@ -26,8 +27,20 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> Result<Exit> {
-    let in_file = || args.trace.display().to_string();
-    let trace = read(args).with_context(in_file)?;
+    let story = Story::new(args.steps.then_some(out), None);
+    let (setup, outcome, steps) = retell(catalogue, &args.trace, story)?;
+    outcome.print(&setup, steps, None, out);
+    Ok(outcome.exit())
+}
+
+/// Replays the trace at `path` for a `story`. Also gives the steps for the JSON document.
+pub(crate) fn retell(
+    catalogue: &Catalogue,
+    path: &Path,
+    mut story: Story<'_>,
+) -> Result<(Setup, Outcome, Option<Value>)> {
+    let in_file = || path.display().to_string();
+    let trace = read(path).with_context(in_file)?;
     let entry = catalogue.find(&trace.protocol).with_context(in_file)?;
     let elect = if trace.reversed { Elect::Max } else { Elect::Min };
     let setup = Setup {
@@ -37,7 +50,6 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
         elect,
         settings: trace.settings,
     };
-    let mut story = Story::new(args.steps.then_some(out), None);
     let outcome = (entry.replay)(&setup, &trace.recording, &mut story)
         .with_context(|| format!("{} is damaged, or its protocol has changed", in_file()))?;
     let steps = story.finish(&setup, &outcome)?;
@@ -47,14 +59,13 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
             printable(&trace.outcome)
         );
     }
-    outcome.print(&setup, steps, None, out);
-    Ok(outcome.exit())
+    Ok((setup, outcome, steps))
 }
 
-fn read(args: &Args) -> Result<Trace> {
+fn read(path: &Path) -> Result<Trace> {
     // Its steps take several times the room of their text.
-    memory::ensure(args.trace.metadata()?.len().saturating_mul(10))?;
-    Ok(Trace::parse(&std::fs::read_to_string(&args.trace)?)?)
+    memory::ensure(path.metadata()?.len().saturating_mul(10))?;
+    Ok(Trace::parse(&std::fs::read_to_string(path)?)?)
 }
 
 pub(crate) type Play = fn(&Setup, &Recording<usize>, &mut Story<'_>) -> Result<Outcome>;

@@ -29,9 +29,11 @@ pub(crate) struct Args {
     /// Save the run, for `elect replay`
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    #[command(flatten)]
+    view: crate::view::Args,
     /// Hold one election for each line of ids in FILE. A NETWORK with no size, such as `ring`, takes
     /// each line's
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["ids", "steps", "trace", "out"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["ids", "steps", "trace", "view", "out"])]
     batch: Option<PathBuf>,
     #[command(flatten)]
     export: export::Args,
@@ -46,7 +48,8 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
     }
     let entry = catalogue.find(&args.setup.protocol)?;
     let setup = args.setup.load(&entry.about, links)?;
-    let mut story = Story::new(args.steps.then_some(out), args.trace.as_deref());
+    let mut story =
+        Story::new(args.steps.then_some(out), args.trace.as_deref()).viewed(args.view.request());
     let outcome = (entry.run)(&setup, &schedule, &mut story)
         .map_err(|error| setup.advise(error, catalogue))?;
     let steps = story.finish(&setup, &outcome)?;

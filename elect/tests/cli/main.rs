@@ -10,6 +10,7 @@ mod run;
 mod shards;
 mod sweep;
 mod traces;
+mod view;
 
 use std::process::Command;
 

@@ -16,6 +16,8 @@ pub fn replays(args: &str, code: i32) {
         json.as_object_mut().unwrap().retain(|field, _| !unknown.contains(&field.as_str()));
     }
     assert_eq!(run, replay);
+    let view = json(&format!("view {path} --out {path}.html"), 0);
+    assert_eq!([&view["verdict"], &view["messages"]], [&run["verdict"], &run["messages"]]);
     assert!(!elect(&format!("replay {path}")).err.contains("ended differently"));
 }
 
@@ -84,6 +86,7 @@ fn a_damaged_trace_gets_a_clear_error() {
     let refused = |text: &str, words: &str| {
         let (_folder, path) = file("damaged.json", text);
         refuses(&format!("replay {path}"), &["damaged.json", words]);
+        refuses(&format!("view {path} --out {path}.html"), &["damaged.json", words]);
     };
     let changed = |pointer: &str, value: Value, words: &str| {
         let mut trace: Value = serde_json::from_str(VERSION_1).unwrap();

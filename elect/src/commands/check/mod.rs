@@ -50,6 +50,8 @@ pub(crate) struct Args {
     /// Save the counterexample, if there is one
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    #[command(flatten)]
+    view: crate::view::Args,
     /// Give up, incomplete, after so long
     #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = seconds)]
     time_limit: Duration,
@@ -64,7 +66,7 @@ pub(crate) struct Args {
     engine: Engine,
     /// Check nothing, but write a campaign's plan and a Slurm job array of so many tasks. The limits
     /// are then for each task
-    #[arg(long, value_name = "COUNT", requires = "out", conflicts_with = "trace")]
+    #[arg(long, value_name = "COUNT", requires = "out", conflicts_with_all = ["trace", "view"])]
     #[arg(value_parser = shards::count())]
     shards: Option<u32>,
     /// The folder for --shards
@@ -142,7 +144,7 @@ impl<'a> Job<'a> {
         trace: Option<&Path>,
         out: &mut Output,
     ) -> Result<(Checked, Option<Value>)> {
-        let mut story = Story::new(Some(out), trace);
+        let mut story = Story::new(Some(out), trace).viewed(self.args.view.request());
         let checked = self.check(&mut story)?;
         let steps = match (&checked.verdict, &checked.instance) {
             (Verdict::Violated(outcome), Some(instance)) => story.finish(instance, outcome)?,

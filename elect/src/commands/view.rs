@@ -1,0 +1,61 @@
+//! `elect view`.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use election_viewer::Theme;
+use serde_json::json;
+
+use super::replay;
+use crate::Catalogue;
+use crate::cli::{Exit, Output};
+use crate::story::Story;
+use crate::view::{Destination, Request};
+
+#[derive(clap::Args)]
+#[group(id = "view")]
+pub(crate) struct Args {
+    /// A file from `elect run --trace` or `elect check --trace`
+    trace: PathBuf,
+    /// FILE.html for a page that plays the run, or FILE.svg for its space-time diagram
+    #[arg(long, value_name = "FILE")]
+    out: Destination,
+    /// Only these steps, counted from 1, such as 500..900, ..900 or 500..
+    #[arg(long, value_name = "FIRST..LAST", value_parser = window)]
+    window: Option<RangeInclusive<usize>>,
+    /// Draw the network after this step instead of the diagram, or open the page there
+    #[arg(long, value_name = "STEP")]
+    at: Option<usize>,
+    /// Draw a figure light on dark. A page follows its reader's setting
+    #[arg(long)]
+    dark: bool,
+}
+
+fn window(text: &str) -> Result<RangeInclusive<usize>> {
+    let (first, last) = text.split_once("..").context("write it as FIRST..LAST, such as 1..500")?;
+    let step = |text: &str, default| match text.trim() {
+        "" => Ok(default),
+        text => text.parse().context("a step must be a whole number"),
+    };
+    let window = step(first, 1)?.max(1)..=step(last, usize::MAX)?;
+    ensure!(!window.is_empty(), "steps count from 1, and the last must not come before the first");
+    Ok(window)
+}
+
+pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> Result<Exit> {
+    let request = Request {
+        out: args.out.clone(),
+        window: args.window.clone(),
+        at: args.at,
+        theme: if args.dark { Theme::Dark } else { Theme::Light },
+    };
+    let story = Story::new(None, None).viewed(Some(request));
+    let (setup, outcome, _) = replay::retell(catalogue, &args.trace, story)?;
+    if out.json {
+        let mut json = outcome.json(&setup);
+        json["out"] = json!(args.out.path().to_string_lossy());
+        out.line(format!("{json:#}"));
+    }
+    Ok(Exit::Success)
+}
