@@ -63,7 +63,10 @@ fn unordered_links_break_the_protocols_that_need_fifo() {
     assert_eq!(reordered::<HomonymU<_>>(&[0, 1], &[]), stuck(2));
     // Every node can turn passive, and then the labels circle for ever.
     assert_eq!(reordered::<HomonymA<_>>(&[0, 1], &[]), Some(Failure::Endless));
-    assert_eq!(reordered::<HomonymA<_>>(&[0, 0, 1], &[]), Some(Failure::Endless));
+    assert_eq!(
+        reordered::<HomonymA<_>>(&[0, 0, 1], &[]),
+        Some(Failure::SeveralLeaders(vec![0, 1]))
+    );
     assert_eq!(reordered::<HomonymB<_>>(&[0, 1], &[]), stuck(2));
     assert_eq!(reordered::<KnownSize<_>>(&[0, 1, 2], &[]), stuck(3));
     assert_eq!(reordered::<SizeBound<_>>(&[0, 1, 2], &[]), Some(Failure::NoLeader));
