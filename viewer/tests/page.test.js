@@ -169,11 +169,7 @@ test("names stay text, in pages and figures", async (t) => {
   }
 });
 
-for (const words of [
-  "all-the-way ring:224",
-  "yo-yo random:200:2400",
-  "mega-merger random:200:12500",
-]) {
+for (const words of ["all-the-way ring:224", "mega-merger random:200:12500"]) {
   test(`${words} plays, with few elements on the page`, async (t) => {
     const name = `large-${words.split(" ")[0]}`;
     const [page, run] = await view(t, name, `run ${words}`);

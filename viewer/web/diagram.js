@@ -101,10 +101,12 @@ export class DiagramView {
     );
     const isLabelled =
       flights.length <= MOST_LABELLED && (this.#lane >= 2 * CROWDED || only !== null);
-    for (const flight of flights.slice(0, MOST_ARROWS))
-      this.#drawFlight(sketch, flight, isLabelled);
-    if (flights.length > MOST_ARROWS) {
-      const note = `Only ${MOST_ARROWS} of these ${flights.length} messages are drawn; + stretches`;
+    const stride = Math.ceil(flights.length / MOST_ARROWS);
+    for (let index = 0; index < flights.length; index += stride) {
+      this.#drawFlight(sketch, flights[index], isLabelled);
+    }
+    if (stride > 1) {
+      const note = `Only 1 message in ${stride} is drawn: choose a node, or stretch with +`;
       sketch.label([LEFT + this.#width / 2, TOP + 10], note, "title");
     }
     sketch.showIn(byId("diagram"));
