@@ -81,7 +81,11 @@ fn threads_and_other_points_change_nothing() {
 
 #[test]
 fn a_failure_prints_the_command_that_replays_it() {
-    for case in ["stages ring:8 --lose 0.002", "alternate ring:5 --ports shuffled --force"] {
+    for case in [
+        "stages ring:8 --lose 0.002",
+        "afek-matias ring:4 --param bits=1",
+        "alternate ring:5 --ports shuffled --force",
+    ] {
         let point = &json(&format!("sweep {case} --runs 400"), 1)["points"][0];
         assert!((1.0..400.0).contains(&number(&point["failures"])), "{point}");
         let replay = point["first_failure"]["replay"].as_str().unwrap();

@@ -61,6 +61,15 @@ impl Axis {
         let margin = (most / least).powf(0.03).max(1.05);
         let range = least / margin..most * margin;
         let powers = range.start.log(base).ceil() as i32..range.end.log(base).floor() as i32 + 1;
+        if scale == Scale::Log10 && powers.len() <= 3 {
+            let decades = (powers.start - 1..powers.end).map(|power| base.powi(power));
+            let ticks = decades.flat_map(|decade| [1.0, 2.0, 5.0].map(|times| times * decade));
+            return Self {
+                scale,
+                ticks: ticks.filter(|tick| range.contains(tick)).collect(),
+                range,
+            };
+        }
         let stride = powers.len().div_ceil(MOST_TICKS).max(1);
         Self { scale, range, ticks: powers.step_by(stride).map(|power| base.powi(power)).collect() }
     }

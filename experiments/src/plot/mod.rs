@@ -19,6 +19,8 @@ pub struct View {
     height: fn(f64, f64) -> f64,
     /// Whether the bound and the known average are about this cost.
     has_theory: bool,
+    /// The scale for heights that span more than this factor. Others get an even one.
+    wide: (Scale, f64),
 }
 
 const MESSAGES: View = View {
@@ -27,6 +29,7 @@ const MESSAGES: View = View {
     cost: |tally| &tally.total,
     height: |cost, _| cost,
     has_theory: true,
+    wide: (Scale::Log10, 100.0),
 };
 
 /// Messages, the same divided by n log n, bits, and time.
@@ -36,6 +39,7 @@ pub const VIEWS: [View; 4] = [
         file: "messages-per-n-log-n.svg",
         quantity: "Messages / n log₂ n",
         height: per_n_log_n,
+        wide: (Scale::Log2, 12.0),
         ..MESSAGES
     },
     View { file: "bits.svg", quantity: "Bits", cost: |t| &t.bits, has_theory: false, ..MESSAGES },
@@ -107,7 +111,7 @@ impl View {
             title: format!("{subject}, with bars from least to most"),
             x_label: if by_links { "Links, m" } else { "Nodes, n" }.into(),
             y_label: self.quantity.into(),
-            y_scale: Scale::Log10.if_wider_than(100.0, curves.iter().flat_map(Curve::heights)),
+            y_scale: self.wide.0.if_wider_than(self.wide.1, curves.iter().flat_map(Curve::heights)),
             curves,
         }
     }

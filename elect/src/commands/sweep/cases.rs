@@ -18,6 +18,9 @@ use crate::commands::typed::Typed;
 use crate::network::{self, Ports};
 use crate::setup::Setup;
 
+/// The worst ids are often quadratic, and only coins and delays tell their runs apart.
+const WORST_RUNS: u64 = 20;
+
 /// Every protocol on every network.
 pub(super) struct Cases<'a> {
     catalogue: &'a Catalogue,
@@ -28,7 +31,7 @@ pub(super) struct Cases<'a> {
 struct Case<'a> {
     entry: &'a Entry,
     site: Site,
-    /// Whether this is the one run on the worst ids that `--summary` adds.
+    /// Whether `--summary` added it, to run the worst ids.
     is_extra: bool,
 }
 
@@ -137,7 +140,7 @@ impl<'a> Cases<'a> {
         let size = |Case { site, is_extra, .. }: &Case<'_>| experiments::Case {
             nodes: site.nodes,
             links: site.links,
-            runs: if *is_extra { 1 } else { self.args.runs },
+            runs: if *is_extra { self.args.runs.min(WORST_RUNS) } else { self.args.runs },
         };
         Sweep { cases: self.cases.iter().map(size).collect(), seed: self.args.setup.network.seed }
     }

@@ -25,6 +25,7 @@ pub(crate) use series::{Repeat, repeat};
 #[command(
     mut_args(|arg| match arg.get_id().as_str() {
         "protocol" => arg.help("Names from `elect list`, with commas between them"),
+        "source" => arg.help("A file, or a shape as in `elect run`, whose sizes may be ranges"),
         _ => arg,
     }),
     after_help = "\
