@@ -4,12 +4,12 @@ use anyhow::{Context, Result, ensure};
 
 use crate::measure::{Sample, build, build_elect, home, medians};
 
-/// Each workload: its name, its ring's size, and its `elect` command if it has one.
-const WORK: [(&str, usize, Option<&str>); 4] = [
-    ("w1", 4096, Some("run as-far directed-ring:4096 --ids worst --delays unit")),
-    ("w2", 1 << 17, Some("run stages ring:131072")),
-    ("w2", 1 << 20, Some("run stages ring:1048576")),
-    ("w3", 16, None),
+/// Each workload: its name, its ring's size, and its `elect` command.
+const WORK: [(&str, usize, &str); 4] = [
+    ("w1", 4096, "run as-far directed-ring:4096 --ids worst --delays unit"),
+    ("w2", 1 << 17, "run stages ring:131072"),
+    ("w2", 1 << 20, "run stages ring:1048576"),
+    ("w3", 16, "sweep stages ring:16 --runs 100000 --jobs 1"),
 ];
 const PEERS: [&str; 3] = ["simcore", "simcore-flat", "desque"];
 const ROUNDS: usize = 5;
@@ -17,7 +17,7 @@ const ROUNDS: usize = 5;
 pub fn compare() -> Result<()> {
     let (elect, library) = (build_elect()?, build(home(), "library", "release")?);
     let peers = build(home(), "simulator-peers", "peers")?;
-    println!("| Work | Nodes | Fastest peer | Library | `elect run` |\n|---|---|---|---|---|");
+    println!("| Work | Nodes | Fastest peer | Library | `elect` |\n|---|---|---|---|---|");
     for (work, nodes, command) in WORK {
         let trials = PEERS.map(|peer| (peers.as_path(), format!("{peer} {work} {nodes}")));
         let times = medians(&trials, 1)?;
@@ -25,9 +25,11 @@ pub fn compare() -> Result<()> {
             .min_by(|&a, &b| times[a].seconds.total_cmp(&times[b].seconds))
             .context("no peer")?;
 
-        let mut programs =
-            vec![trials[best].clone(), (library.as_path(), format!("{work} {nodes}"))];
-        programs.extend(command.map(|command| (elect.as_path(), format!("{command} --json"))));
+        let programs = [
+            trials[best].clone(),
+            (library.as_path(), format!("{work} {nodes}")),
+            (elect.as_path(), format!("{command} --json")),
+        ];
         let samples = medians(&programs, ROUNDS)?;
         let peer = rate(&samples[0])?;
         print!(
@@ -40,7 +42,7 @@ pub fn compare() -> Result<()> {
             let ours = rate(sample)?;
             print!(" {ours:.1} (**{:.1}x**), {:.0} MB |", ours / peer, sample.megabytes);
         }
-        println!("{}", if command.is_none() { " |" } else { "" });
+        println!();
     }
     Ok(())
 }
@@ -49,7 +51,10 @@ pub fn compare() -> Result<()> {
 fn rate(sample: &Sample) -> Result<f64> {
     let json = sample.json()?;
     ensure!(json["verdict"] != "incomplete", "the run did not end");
-    let messages = &json["messages"];
-    let count = messages.as_f64().or(messages["total"].as_f64()).context("no message count")?;
+    let (messages, point) = (&json["messages"], &json["points"][0]);
+    let swept = point["total"]["mean"].as_f64().zip(point["runs"].as_f64());
+    let count = (messages.as_f64().or(messages["total"].as_f64()))
+        .or(swept.map(|(mean, runs)| mean * runs))
+        .context("no message count")?;
     Ok(count / sample.seconds / 1e6)
 }
