@@ -35,14 +35,13 @@ impl Plan {
 
     /// A plan for this program to carry out `command`, which reads the files `inputs`.
     pub fn new(command: Vec<String>, inputs: &[String], shards: u32) -> Result<Self, Error> {
-        let checksum = |path: &String| Ok((path.clone(), digest_file(path.as_ref())?));
         Ok(Self {
             version: VERSION,
             command,
             shards,
             directory: env::current_dir().map_err(Error::file("find", Path::new(".")))?,
             program: digest_file(&program()?)?,
-            inputs: inputs.iter().map(checksum).collect::<Result<_, Error>>()?,
+            inputs: checksums(inputs)?,
         })
     }
 
@@ -63,11 +62,20 @@ impl Plan {
     /// Makes this process ready to carry out the plan: goes to where its files are, and checks that
     /// neither they nor the program have changed.
     pub fn enter(&self) -> Result<(), Error> {
+        self.enter_as(digest_file(&program()?)?)
+    }
+
+    /// The same, for reading finished shards, which any later program may do.
+    pub fn enter_to_read(&self) -> Result<(), Error> {
+        self.enter_as(self.program.clone())
+    }
+
+    fn enter_as(&self, program: String) -> Result<(), Error> {
         if !self.inputs.is_empty() {
             env::set_current_dir(&self.directory).map_err(Error::file("enter", &self.directory))?;
         }
         let inputs = Vec::from_iter(self.inputs.keys().cloned());
-        let now = Self::new(self.command.clone(), &inputs, self.shards)?;
+        let now = Self { program, inputs: checksums(&inputs)?, ..self.clone() };
         self.changed(&now).map_or(Ok(()), |what| Err(Error::Changed(what)))
     }
 
@@ -93,6 +101,10 @@ impl Plan {
         let identity = serde_json::json!([self.command, self.shards, self.program, self.inputs]);
         digest(identity.to_string().as_bytes())
     }
+}
+
+fn checksums(paths: &[String]) -> Result<BTreeMap<String, String>, Error> {
+    paths.iter().map(|path| Ok((path.clone(), digest_file(path.as_ref())?))).collect()
 }
 
 /// The path of the running program.

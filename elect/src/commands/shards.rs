@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use election_experiments::slurm::{self, shell_words};
-use election_experiments::{Folder, Gaps, Plan, Shard};
+use election_experiments::{Error, Folder, Gaps, Plan, Shard};
 use election_topologies::Spec;
 use serde::de::DeserializeOwned;
 use serde_json::json;
@@ -111,9 +111,9 @@ enum Work {
     Check(Typed<check::Args>),
 }
 
-fn open(path: &Path) -> Result<(Folder, Work)> {
+fn open(path: &Path, enter: fn(&Plan) -> Result<(), Error>) -> Result<(Folder, Work)> {
     let folder = Folder::open(path)?;
-    folder.plan().enter()?;
+    enter(folder.plan())?;
     let work = match folder.plan().command.split_first() {
         Some((name, words)) if name == "sweep" => Work::Sweep(Typed::parse(words)?),
         Some((name, words)) if name == "check" => Work::Check(Typed::parse(words)?),
@@ -136,7 +136,7 @@ pub(crate) struct ShardArgs {
 
 /// A shard that is saved has succeeded, whatever it found. The verdict is for the merge.
 pub(crate) fn shard(catalogue: &Catalogue, args: &ShardArgs, out: &mut Output) -> Result<Exit> {
-    let (folder, work) = open(&args.folder)?;
+    let (folder, work) = open(&args.folder, Plan::enter)?;
     let (index, count) = (args.index, folder.plan().shards);
     ensure!(index < count, "there is no shard {index}: the plan has shards 0 to {}", count - 1);
     let (shard, jobs) = (Shard { index, count }, workers::jobs(args.jobs));
@@ -161,7 +161,7 @@ pub(crate) struct MergeArgs {
 pub(crate) fn merge(catalogue: &Catalogue, args: &MergeArgs, out: &mut Output) -> Result<Exit> {
     // Opening the plan may change the directory.
     let trace = args.trace.as_ref().map(std::path::absolute).transpose()?;
-    match open(&args.folder)? {
+    match open(&args.folder, Plan::enter_to_read)? {
         (_, Work::Sweep(_)) if trace.is_some() => {
             bail!("--trace is for checks, and this is a sweep")
         }

@@ -88,3 +88,17 @@ fn more_shards_than_an_array_holds_take_several() {
     assert!(first.starts_with("sbatch --array=0-1000 ") && first.ends_with("job.sbatch"));
     assert!(second.starts_with("sbatch --array=0-1 ") && second.ends_with("job.sbatch 1001"));
 }
+
+/// What users have stored must open in every later release, so these files never change.
+#[test]
+fn shards_of_version_1_merge_but_are_not_mixed_with_this_builds() {
+    let (_keep, out) = scratch();
+    fs::create_dir_all(format!("{out}/shards")).unwrap();
+    for name in ["plan.json", "shards/0.json", "shards/1.json"] {
+        let stored = format!("{}/tests/plans/version-1/{name}", env!("CARGO_MANIFEST_DIR"));
+        fs::copy(stored, format!("{out}/{name}")).unwrap();
+    }
+    let point = &json(&format!("merge {out}"), 0)["points"][0];
+    assert_eq!([&point["runs"], &point["total"]["min"], &point["total"]["max"]], [100, 40, 72]);
+    refuses(&format!("shard {out} 0"), &["the program has changed"]);
+}

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Checked, Verdict};
 use crate::Key;
+use crate::commands::shards::program;
 use crate::network::Ports;
 use crate::setup::{self, Setup};
 use crate::text::{Sheet, abridged, counted, grouped};
@@ -138,7 +139,7 @@ impl<'a> Coverage<'a> {
                 sheet.row(
                     "Trace",
                     trace.map_or("--trace FILE saves this run".to_owned(), |path| {
-                        format!("elect replay {}", path.display())
+                        format!("{} replay {}", program(), path.display())
                     }),
                 );
             }
