@@ -12,9 +12,7 @@ pub mod trade_off;
 
 pub use chordal_elect::ChordalElect;
 pub use complete_elect::CompleteElect;
-pub use election_core::{
-    self, Candidates, Entity, Outbox, Port, Process, Protocol, Registry, Role,
-};
+pub use election_core::{self, Candidates, Entity, Outbox, Port, Process, Protocol, Role};
 pub use kelect::Kelect;
 pub use trade_off::TradeOff;
 #[cfg(feature = "simulate")]
@@ -23,7 +21,8 @@ pub use {election_simulator as simulator, election_topologies as topologies};
 use election_core::{Description, Restrictions};
 
 /// Adds every protocol of this family to `registry`.
-pub fn register<R: Registry>(registry: &mut R) {
+#[cfg(feature = "serde")]
+pub fn register<R: election_core::Registry>(registry: &mut R) {
     registry.add::<CompleteElect<R::Id>>();
     registry.add::<TradeOff<R::Id>>();
     registry.add::<Kelect<R::Id>>();

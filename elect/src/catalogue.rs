@@ -27,14 +27,20 @@ impl Registry for Catalogue {
     type Id = Key;
 
     fn add<P: Protocol<Id = Key, Message: Send>>(&mut self) {
-        self.entries.push(Entry {
+        self.entries.push(Entry::of::<P>());
+    }
+}
+
+impl Entry {
+    fn of<P: Protocol<Id = Key, Message: Send>>() -> Self {
+        Self {
             about: P::DESCRIPTION,
             fits: |setup| setup.election::<P>().is_ok(),
             run: run::simulate::<P>,
             replay: replay::play::<P>,
             check: check::verify::<P>,
             repeat: sweep::repeat::<P>,
-        });
+        }
     }
 }
 
@@ -65,7 +71,7 @@ impl Catalogue {
             self.find(name).is_err(),
             "there is a protocol called `{name}` already; choose another name"
         );
-        self.add::<P>();
+        self.entries.push(Entry::of::<P>());
         self
     }
 

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// A user's 64-bit id, placed so that the one to be elected sorts first.
 ///
 /// Electing the maximum inverts the bits, so each protocol is compiled once for both orders. The
 /// `-` formatting flag, which derived `Debug` passes down to fields, undoes that in print.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Key(u64);
 
 impl fmt::Debug for Key {

@@ -158,13 +158,18 @@ impl<'a, P: Protocol> Election<'a, P> {
     /// The sleeping entity of `node`.
     #[inline]
     pub fn entity(&self, node: usize) -> P {
-        P::create(Local {
+        P::create(self.local(node))
+    }
+
+    #[inline]
+    pub(crate) fn local(&self, node: usize) -> Local<'_, P::Id> {
+        Local {
             id: self.ids[node].clone(),
             candidates: self.settings.candidates,
             parameters: &self.parameters,
             network: self.network,
             node,
-        })
+        }
     }
 
     /// That entity under the model's rules.

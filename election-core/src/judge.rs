@@ -3,7 +3,39 @@
 use alloc::{vec, vec::Vec};
 
 use crate::driver::Node;
-use crate::{Candidates, Election, End, Failure, Promise, Protocol, Role, Verdict, Winner};
+use crate::{
+    Candidates, Election, End, Entity, Failure, Port, Promise, Protocol, Role, Verdict, Winner,
+};
+
+/// How a node ended: a [`Node`] itself, or its report from another machine.
+pub trait Ended<I> {
+    /// What it decided.
+    fn role(&self) -> Option<Role<&I>>;
+    /// Whether it ever went back on a role that should have been final.
+    fn has_recanted(&self) -> bool;
+    /// Its entity's [`parent`](Entity::parent).
+    fn parent(&self) -> Option<Port>;
+    /// Its entity's [`lot`](Entity::lot).
+    fn lot(&self) -> Option<u64>;
+}
+
+impl<E: Entity> Ended<E::Id> for Node<E> {
+    fn role(&self) -> Option<Role<&E::Id>> {
+        self.role()
+    }
+
+    fn has_recanted(&self) -> bool {
+        self.has_recanted()
+    }
+
+    fn parent(&self) -> Option<Port> {
+        self.entity().parent()
+    }
+
+    fn lot(&self) -> Option<u64> {
+        self.entity().lot()
+    }
+}
 
 /// The nodes that woke by themselves, as far as bounds and winners depend on them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -65,11 +97,11 @@ impl<P: Protocol> Election<'_, P> {
 
     /// Adds `node`, which ended in `state`, to a `census`.
     #[inline]
-    pub fn note_end(&self, census: &mut Census<P::Id>, node: usize, state: &Node<P>) {
+    pub fn note_end(&self, census: &mut Census<P::Id>, node: usize, state: &impl Ended<P::Id>) {
         let mut differs = |id: &P::Id| census.named.get_or_insert_with(|| id.clone()) != id;
         let role = state.role();
         let excuses_ties = P::DESCRIPTION.promise == Promise::EventualUnlessTied;
-        let lot = state.entity().lot().filter(|_| excuses_ties);
+        let lot = state.lot().filter(|_| excuses_ties);
         census.lots.highest = census.lots.highest.max(lot);
         let wrong = match role {
             None => true,
@@ -122,15 +154,12 @@ impl<P: Protocol> Election<'_, P> {
     }
 
     /// The verdict on a run whose traffic has stopped, with each node in its `state`.
-    pub fn judge<'n>(
+    pub fn judge<'n, S: Ended<P::Id> + 'n>(
         &self,
-        state: impl Fn(usize) -> &'n Node<P>,
+        state: impl Fn(usize) -> &'n S,
         starters: Starters,
         sent: u64,
-    ) -> Verdict
-    where
-        P: 'n,
-    {
+    ) -> Verdict {
         let mut census = Census::default();
         (0..self.ids().len()).for_each(|node| self.note_end(&mut census, node, state(node)));
         match self.conclude(&census, starters, sent) {
@@ -143,24 +172,21 @@ impl<P: Protocol> Election<'_, P> {
     }
 
     /// What is wrong already with a run that was cut short.
-    pub fn judge_unfinished<'n>(
+    pub fn judge_unfinished<'n, S: Ended<P::Id> + 'n>(
         &self,
-        state: &dyn Fn(usize) -> &'n Node<P>,
+        state: &dyn Fn(usize) -> &'n S,
         sent: u64,
-    ) -> Option<Failure>
-    where
-        P: 'n,
-    {
+    ) -> Option<Failure> {
         let roles_are_final = P::DESCRIPTION.promise.roles_are_final();
         let unsafe_roles = roles_are_final.then(|| self.broken_safety(state)).flatten();
         unsafe_roles.or_else(|| self.over_bound(self.ids().len(), sent))
     }
 
     /// What is wrong with these roles, whatever the undecided nodes go on to do.
-    fn broken_safety<'n>(&self, state: &dyn Fn(usize) -> &'n Node<P>) -> Option<Failure>
-    where
-        P: 'n,
-    {
+    fn broken_safety<'n, S: Ended<P::Id> + 'n>(
+        &self,
+        state: &dyn Fn(usize) -> &'n S,
+    ) -> Option<Failure> {
         let leaders = self.nodes_where(|node| state(node).role() == Some(Role::Leader));
         let recanted = self.nodes_where(|node| state(node).has_recanted());
         if leaders.len() > 1 {
@@ -189,10 +215,7 @@ impl<P: Protocol> Election<'_, P> {
 
     /// Explains roles that make no election.
     #[cold]
-    fn blame<'n>(&self, state: &dyn Fn(usize) -> &'n Node<P>) -> Failure
-    where
-        P: 'n,
-    {
+    fn blame<'n, S: Ended<P::Id> + 'n>(&self, state: &dyn Fn(usize) -> &'n S) -> Failure {
         if let Some(failure) = self.broken_safety(state) {
             return failure;
         }
@@ -214,24 +237,20 @@ impl<P: Protocol> Election<'_, P> {
         Failure::Dissent { leader, nodes: self.nodes_where(dissents) }
     }
 
-    fn broken_tree<'n>(
+    fn broken_tree<'n, S: Ended<P::Id> + 'n>(
         &self,
-        state: &dyn Fn(usize) -> &'n Node<P>,
+        state: &dyn Fn(usize) -> &'n S,
         leader: usize,
-    ) -> Option<Failure>
-    where
-        P: 'n,
-    {
+    ) -> Option<Failure> {
         let (network, nodes) = (self.network(), self.ids().len());
         let parent = |node| {
-            let port =
-                state(node).entity().parent().filter(|port| port.index() < network.degree(node))?;
+            let port = state(node).parent().filter(|port| port.index() < network.degree(node))?;
             Some(network.peer(End { node, port }).node)
         };
         // Whether each node's parents end at the leader. Those on the path being walked count as
         // not rooted, which is right if the walk comes round to them.
         let mut rooted = vec![None; nodes];
-        rooted[leader] = Some(state(leader).entity().parent().is_none());
+        rooted[leader] = Some(state(leader).parent().is_none());
         let mut path = Vec::new();
         for start in 0..nodes {
             let mut at = Some(start);

@@ -4,7 +4,9 @@
 
 extern crate alloc;
 
+mod briefing;
 mod context;
+mod costs;
 mod description;
 mod election;
 mod entity;
@@ -20,14 +22,18 @@ mod settings;
 mod shelf;
 mod verdict;
 
+pub use briefing::Briefing;
 pub use context::{Context, Outbox};
+pub use costs::{Costs, Counts};
 pub use description::{Average, Bound, Description, Facts, Parameter, Promise, Winner};
 pub use election::Election;
 pub use entity::{Entity, Id, LinkState, Role, Wake};
 pub use message::{Kind, Message, Size};
 pub use network::{End, Label, Network, Port, Shape, Weight, component_sizes};
 pub use process::Process;
-pub use protocol::{Local, Protocol, Registry};
+#[cfg(feature = "serde")]
+pub use protocol::Registry;
+pub use protocol::{Local, Protocol};
 pub use refusal::{Refusal, Unmet};
 pub use restrictions::{Class, Condition, Restrictions};
 pub use settings::{Candidates, Keyword, Links, Parameters, Settings};
@@ -35,7 +41,7 @@ pub use verdict::{Failure, Limit, Verdict};
 
 /// The model's rules, for those who write a driver of many nodes: a simulator or a checker.
 pub mod driver {
-    pub use crate::judge::{Census, Starters};
+    pub use crate::judge::{Census, Ended, Starters};
     pub use crate::node::{Node, Offer};
     pub use crate::shelf::Shelf;
 }

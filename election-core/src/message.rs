@@ -25,6 +25,7 @@ pub enum Kind {
 
 /// An amount of information. Ids are counted apart, as their width is the user's to choose.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Size {
     /// How many ids.
     pub ids: u64,

@@ -2,7 +2,10 @@
 
 use core::{fmt::Debug, hash::Hash};
 
-use crate::{Candidates, Description, End, Entity, Id, Label, Network, Parameters, Port, Weight};
+#[cfg(feature = "serde")]
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{Candidates, Description, End, Entity, Label, Network, Parameters, Port, Weight};
 
 /// An [`Entity`] that says what it needs and promises, and can be set up at any node.
 ///
@@ -58,11 +61,16 @@ impl<I> Local<'_, I> {
 
 /// Something to be done for each protocol of a family, such as testing it or listing it.
 ///
-/// Each family has one function, `register`, that adds all its protocols to any registry.
+/// Each family has one function, `register`, that adds all its protocols to any registry. It comes
+/// with the `serde` feature, as a registry may send the protocols' messages over a wire.
+#[cfg(feature = "serde")]
 pub trait Registry {
     /// The id type that the protocols are used with.
-    type Id: Id + Send + Sync + 'static;
+    type Id: crate::Id + Serialize + DeserializeOwned + Send + Sync + 'static;
 
     /// Takes note of the protocol `P`.
-    fn add<P: Protocol<Id = Self::Id, Message: Send + Sync> + Send + Sync + 'static>(&mut self);
+    fn add<P>(&mut self)
+    where
+        P: Protocol<Id = Self::Id> + Send + Sync + 'static,
+        P::Message: Serialize + DeserializeOwned + Send + Sync;
 }

@@ -20,7 +20,7 @@ mod view;
 pub use a_k::HomonymA;
 pub use afek_matias::AfekMatias;
 pub use b_k::HomonymB;
-pub use election_core::{self, Entity, Outbox, Port, Process, Protocol, Registry, Role};
+pub use election_core::{self, Entity, Outbox, Port, Process, Protocol, Role};
 pub use itai_rodeh::ItaiRodeh;
 pub use known_size::KnownSize;
 pub use labelling::Labelling;
@@ -32,7 +32,8 @@ pub use view::Label;
 pub use {election_simulator as simulator, election_topologies as topologies};
 
 /// Adds every protocol of this family to `registry`.
-pub fn register<R: Registry>(registry: &mut R) {
+#[cfg(feature = "serde")]
+pub fn register<R: election_core::Registry>(registry: &mut R) {
     registry.add::<HomonymU<R::Id>>();
     registry.add::<HomonymA<R::Id>>();
     registry.add::<HomonymB<R::Id>>();

@@ -11,7 +11,7 @@ pub mod oriented_mesh;
 pub mod unoriented_torus;
 
 pub use elect_mesh::ElectMesh;
-pub use election_core::{self, Entity, Label, Outbox, Port, Process, Protocol, Registry, Role};
+pub use election_core::{self, Entity, Label, Outbox, Port, Process, Protocol, Role};
 pub use mark_boundary::MarkBoundary;
 pub use oriented_mesh::OrientedMesh;
 pub use unoriented_torus::UnorientedTorus;
@@ -19,7 +19,8 @@ pub use unoriented_torus::UnorientedTorus;
 pub use {election_simulator as simulator, election_topologies as topologies};
 
 /// Adds every protocol of this family to `registry`.
-pub fn register<R: Registry>(registry: &mut R) {
+#[cfg(feature = "serde")]
+pub fn register<R: election_core::Registry>(registry: &mut R) {
     registry.add::<ElectMesh<R::Id>>();
     registry.add::<OrientedMesh<R::Id>>();
     registry.add::<MarkBoundary<R::Id>>();

@@ -29,9 +29,7 @@ pub use alternate::Alternate;
 pub use as_far::AsFar;
 pub use bi_min_max::BiMinMax;
 pub use control::Control;
-pub use election_core::{
-    self, Candidates, Entity, Outbox, Port, Process, Protocol, Registry, Role,
-};
+pub use election_core::{self, Candidates, Entity, Outbox, Port, Process, Protocol, Role};
 pub use min_max::MinMax;
 pub use min_max_plus::MinMaxPlus;
 pub use prob_as_far::ProbAsFar;
@@ -44,7 +42,8 @@ pub use uni_stages::UniStages;
 pub use {election_simulator as simulator, election_topologies as topologies};
 
 /// Adds every protocol of this family to `registry`.
-pub fn register<R: Registry>(registry: &mut R) {
+#[cfg(feature = "serde")]
+pub fn register<R: election_core::Registry>(registry: &mut R) {
     registry.add::<AllTheWay<R::Id>>();
     registry.add::<AsFar<R::Id>>();
     registry.add::<ProbAsFar<R::Id>>();

@@ -1,7 +1,6 @@
 #![doc = include_str!("../README.md")]
 
 mod agenda;
-mod costs;
 mod delays;
 mod engine;
 mod error;
@@ -21,8 +20,8 @@ mod trace;
 mod wheel;
 mod wiring;
 
-pub use costs::Costs;
 pub use delays::Delays;
+pub use election_core::Costs;
 pub use engine::{Schedule, Simulator, simulate};
 pub use error::Error;
 pub use event::{Delivery, Event};

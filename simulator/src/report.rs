@@ -45,7 +45,7 @@ impl<I: Clone> Report<I> {
         Self {
             verdict,
             leader,
-            memory: Some(messages.memory).filter(|&memory| memory != Size::NOTHING),
+            memory: messages.memory(),
             messages,
             bound: election.bound(starters.count),
             time,

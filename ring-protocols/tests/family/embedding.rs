@@ -70,7 +70,7 @@ fn the_reversed_order_elects_the_maximum() {
 #[test]
 fn messages_and_the_most_used_entities_are_small() {
     struct SmallMessages;
-    impl Registry for SmallMessages {
+    impl election_core::Registry for SmallMessages {
         type Id = u64;
 
         fn add<P: Protocol>(&mut self) {

@@ -57,7 +57,7 @@ fn control_time(n: u64, base: u64) -> u64 {
 
 struct Audit;
 
-impl Registry for Audit {
+impl election_core::Registry for Audit {
     type Id = u64;
 
     fn add<P: Protocol<Id = u64>>(&mut self) {
