@@ -23,9 +23,10 @@ pub fn build(folder: &Path, package: &str, profile: &str) -> Result<PathBuf> {
     Ok(target.join(profile).join(package))
 }
 
-/// Builds the command line as users do.
+/// Builds the command line as users do, unless `ELECT` names one that is built already.
 pub fn build_elect() -> Result<PathBuf> {
-    build(&home().join(".."), "elect", "release")
+    let built = std::env::var_os("ELECT").map(|path| Ok(path.into()));
+    built.unwrap_or_else(|| build(&home().join(".."), "elect", "release"))
 }
 
 /// What one process printed and used.
@@ -57,6 +58,18 @@ impl Sample {
 
     pub fn json(&self) -> Result<serde_json::Value> {
         Ok(serde_json::from_str(&self.output)?)
+    }
+
+    /// Millions of messages per CPU second.
+    pub fn rate(&self) -> Result<f64> {
+        let json = self.json()?;
+        ensure!(json["verdict"] != "incomplete", "the run did not end");
+        let (messages, point) = (&json["messages"], &json["points"][0]);
+        let swept = point["total"]["mean"].as_f64().zip(point["runs"].as_f64());
+        let count = (messages.as_f64().or(messages["total"].as_f64()))
+            .or(swept.map(|(mean, runs)| mean * runs))
+            .context("no message count")?;
+        Ok(count / self.seconds / 1e6)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Messages per CPU second, beside simcore and desque.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use crate::measure::{Sample, build, build_elect, home, medians};
+use crate::measure::{build, build_elect, home, medians};
 
 /// Each workload: its name, its ring's size, and its `elect` command.
 const WORK: [(&str, usize, &str); 4] = [
@@ -31,7 +31,7 @@ pub fn compare() -> Result<()> {
             (elect.as_path(), format!("{command} --json")),
         ];
         let samples = medians(&programs, ROUNDS)?;
-        let peer = rate(&samples[0])?;
+        let peer = samples[0].rate()?;
         print!(
             "| {} | {nodes} | {} {peer:.1}, {:.0} MB |",
             work.to_uppercase(),
@@ -39,22 +39,10 @@ pub fn compare() -> Result<()> {
             samples[0].megabytes
         );
         for sample in &samples[1..] {
-            let ours = rate(sample)?;
+            let ours = sample.rate()?;
             print!(" {ours:.1} (**{:.1}x**), {:.0} MB |", ours / peer, sample.megabytes);
         }
         println!();
     }
     Ok(())
-}
-
-/// Millions of messages per CPU second.
-fn rate(sample: &Sample) -> Result<f64> {
-    let json = sample.json()?;
-    ensure!(json["verdict"] != "incomplete", "the run did not end");
-    let (messages, point) = (&json["messages"], &json["points"][0]);
-    let swept = point["total"]["mean"].as_f64().zip(point["runs"].as_f64());
-    let count = (messages.as_f64().or(messages["total"].as_f64()))
-        .or(swept.map(|(mean, runs)| mean * runs))
-        .context("no message count")?;
-    Ok(count / sample.seconds / 1e6)
 }
