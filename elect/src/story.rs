@@ -40,7 +40,7 @@ impl<'o> Story<'o> {
         self.out.is_some() || self.trace.is_some() || self.view.is_some()
     }
 
-    pub(crate) fn hear<P: Protocol>(&mut self, setup: &Setup, event: &Event<'_, P>) {
+    pub(crate) fn hear(&mut self, setup: &Setup, event: &Event<'_>) {
         if let Some(out) = &mut self.out {
             let line = setup.elect.show(event.display(|node| setup.name(node)));
             if out.json { self.lines.push(line) } else { out.line(line) }

@@ -9,8 +9,8 @@ pub(crate) trait Agenda<T>: Default {
     /// Whether everything is due one tick after it is added.
     const LOCKSTEP: bool;
 
-    /// Empties the agenda, keeps its memory, and goes back to time 0.
-    fn reset(&mut self);
+    /// Empties the agenda, keeps its memory, and starts again at `time`.
+    fn reset(&mut self, time: u64);
 
     fn now(&self) -> u64;
 
@@ -44,8 +44,8 @@ impl<T> Default for Lockstep<T> {
 impl<T> Agenda<T> for Lockstep<T> {
     const LOCKSTEP: bool = true;
 
-    fn reset(&mut self) {
-        (self.now, self.cursor) = (0, 0);
+    fn reset(&mut self, time: u64) {
+        (self.now, self.cursor) = (time, 0);
         self.due.clear();
         self.next.clear();
     }

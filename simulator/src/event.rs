@@ -3,12 +3,15 @@
 use std::fmt::{self, Debug, Display};
 
 use election_core::driver::Offer;
-use election_core::{End, Port, Protocol, Role};
+use election_core::{End, Kind, LinkState, Port, Role};
 
+use crate::cast::Cast;
 use crate::{Action, Fault};
 
 /// What one step did. It prints as one line, with its time first.
-pub struct Event<'a, P: Protocol> {
+///
+/// It names a message by its number: its index in [`Replay::messages`](crate::Replay::messages).
+pub struct Event<'a> {
     /// When, in ticks.
     pub time: u64,
     /// The node that took the step.
@@ -16,39 +19,64 @@ pub struct Event<'a, P: Protocol> {
     /// Whether the node woke in this step.
     pub woke: bool,
     /// The message that it was offered, unless it woke by itself.
-    pub delivery: Option<Delivery<P::Message>>,
+    pub delivery: Option<Delivery>,
     /// What went wrong, if this step is a fault. No handler runs then.
     pub fault: Option<Fault>,
     /// The outcomes of its coin flips.
     pub coins: &'a [u32],
     /// What it sent, and where each message will come in.
-    pub sent: Vec<(End, P::Message)>,
+    pub sent: Vec<(End, usize)>,
     /// The role that it took in this step.
-    pub decided: Option<Role<&'a P::Id>>,
-    /// Its state afterwards.
-    pub entity: &'a P,
+    pub decided: Option<Role<&'a dyn Debug>>,
     /// Whether the run can repeat for ever from this step on.
     pub opens_loop: bool,
+    pub(crate) cast: &'a dyn Cast,
 }
 
 /// A message that was offered to a node.
-pub struct Delivery<M> {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Delivery {
     /// The node that sent it.
     pub from: usize,
     /// The port that it came in on.
     pub port: Port,
     /// How many older messages were waiting at that port.
     pub place: usize,
-    /// The message.
-    pub message: M,
+    /// The message's number.
+    pub message: usize,
     /// What became of it. `None` if the node panicked, or the step is a fault.
     pub fate: Option<Offer<()>>,
 }
 
-impl<P: Protocol> Event<'_, P> {
+impl<'a> Event<'a> {
+    /// The node's state afterwards.
+    pub fn entity(&self) -> &'a dyn Debug {
+        self.cast.entity(self.node)
+    }
+
+    /// The node's role afterwards.
+    pub fn role(&self) -> Option<Role<&'a dyn Debug>> {
+        self.cast.role(self.node)
+    }
+
+    /// What the node now makes of the link at `port`.
+    pub fn link(&self, port: Port) -> Option<LinkState> {
+        self.cast.link(End { node: self.node, port })
+    }
+
+    /// The message with this `number`, and the heading that it is counted under.
+    pub fn message(&self, number: usize) -> (&'a dyn Debug, Kind) {
+        (self.cast.message(number), self.cast.kind(number))
+    }
+
+    /// The protocol's [kinds of message](election_core::Message::KINDS).
+    pub fn kinds(&self) -> &'static [&'static str] {
+        self.cast.kinds()
+    }
+
     /// The step's action, its message named by place.
     pub fn action(&self) -> Action<usize> {
-        Action::of(self.fault, self.delivery.as_ref().map(|got| (got.port, got.place)))
+        Action::of(self.fault, self.delivery.map(|got| (got.port, got.place)))
     }
 
     /// The line, with each node written by `name`. Formatting flags reach messages and ids.
@@ -79,18 +107,18 @@ impl<P: Protocol> Event<'_, P> {
                     (None, Some(Offer::Dropped)) => " has halted and drops ",
                     (None, Some(Offer::Refused(()))) => " puts aside ",
                 })?;
-                delivery.message.fmt(f)?;
+                self.cast.message(delivery.message).fmt(f)?;
                 write!(f, " from {}", name(delivery.from))?;
             }
             self.coins.iter().try_for_each(|coin| write!(f, "; draws {coin}"))?;
-            for copies in self.sent.chunk_by(|a, b| a.1 == b.1) {
+            for copies in self.sent.chunk_by(|a, b| self.cast.are_equal(a.1, b.1)) {
                 let forwarded =
-                    self.delivery.as_ref().is_some_and(|got| got.message == copies[0].1);
+                    self.delivery.is_some_and(|got| self.cast.are_equal(got.message, copies[0].1));
                 if forwarded {
                     f.write_str("; sends it")?;
                 } else {
                     f.write_str("; sends ")?;
-                    copies[0].1.fmt(f)?;
+                    self.cast.message(copies[0].1).fmt(f)?;
                 }
                 for (place, (to, _)) in copies.iter().enumerate() {
                     write!(f, "{} {}", if place == 0 { " to" } else { "," }, name(to.node))?;
@@ -109,7 +137,7 @@ impl<P: Protocol> Event<'_, P> {
     }
 }
 
-impl<P: Protocol> Display for Event<'_, P> {
+impl Display for Event<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.display(|node| format!("node {node}")).fmt(f)
     }

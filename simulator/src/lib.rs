@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 mod agenda;
+mod cast;
+mod courier;
 mod delays;
 mod engine;
 mod error;
@@ -16,13 +18,15 @@ mod replay;
 mod report;
 mod room;
 mod run;
+mod schedule;
+mod stage;
 mod trace;
 mod wheel;
 mod wiring;
 
 pub use delays::Delays;
 pub use election_core::Costs;
-pub use engine::{Schedule, Simulator, simulate};
+pub use engine::{Simulator, simulate};
 pub use error::Error;
 pub use event::{Delivery, Event};
 pub use faults::{Chance, Damage, Fault, Faults};
@@ -32,4 +36,5 @@ pub use recording::{Action, Recording, Step};
 pub use replay::{Mismatch, Replay};
 pub use report::{Report, catch_panic};
 pub use room::ensure_room;
+pub use schedule::Schedule;
 pub use trace::{Trace, TraceError};

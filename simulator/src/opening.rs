@@ -1,11 +1,13 @@
 //! A schedule typed by hand: the first few steps of a run.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, num::NonZeroU32, str::FromStr};
 
-use election_core::{Election, End, Port, Protocol};
+use election_core::{Election, End, Network, Port, Protocol};
 use election_topologies::seed::{Rng, below};
 
-use crate::{Action, Error, Recording, Replay, Step};
+use crate::cast::Cast;
+use crate::stage::Stage;
+use crate::{Action, Error, Event, Recording, Replay, Step};
 
 /// The steps that a run starts with, one to a tick. The seed decides the rest.
 ///
@@ -31,46 +33,62 @@ pub enum Cue {
 
 impl Opening {
     /// Takes the steps. They are added to `recording`, and coins fall as `rng` says.
+    #[cold]
     pub(crate) fn play<'e, 'a, P: Protocol>(
         &self,
         election: &'e Election<'a, P>,
         rng: &mut Rng,
-        recording: &mut Recording<P::Message>,
+        recording: Option<&mut Recording<P::Message>>,
     ) -> Result<Replay<'e, 'a, P>, Error> {
-        let (mut replay, network) = (Replay::new(election), election.network());
-        for (time, &cue) in (0..).zip(&self.0) {
-            let stuck = |reason| Error::Opening { step: time + 1, cue, reason };
-            let (node, action) = match cue {
-                Cue::Wake(node) => (node, Action::Wake),
-                Cue::Deliver { from, to, place } => {
-                    let ends = Port::all(if to < network.nodes() { network.degree(to) } else { 0 })
-                        .map(|port| End { node: to, port });
-                    let ends = Vec::from_iter(ends.filter(|&end| network.peer(end).node == from));
-                    // On a ring of two, two links join the same nodes.
-                    let mut waiting = ends.iter().flat_map(|&end| {
-                        (0..replay.waiting_at(end)).map(move |place| Action::Offer(end.port, place))
-                    });
-                    let absent = if ends.is_empty() {
-                        "no link joins those nodes"
-                    } else {
-                        "no such message is under way"
-                    };
-                    (to, waiting.nth(place).ok_or(stuck(absent))?)
-                }
-            };
-            let mut flip =
-                |bound: std::num::NonZeroU32| Some(below(bound.get().into(), rng) as u32);
-            replay
-                .take(&Step { time, node, action }, &mut flip, &mut |event| {
-                    let action = event
-                        .delivery
-                        .map_or(Action::Wake, |got| Action::Offer(got.port, got.message));
-                    recording.steps.push(Step { time, node, action });
-                    recording.coins.extend(event.coins);
-                })
-                .map_err(stuck)?;
+        let mut replay = Replay::new(election);
+        let taken = self.take(&mut replay.stage, &mut replay.players, rng)?;
+        if let Some(recording) = recording {
+            recording.coins = taken.coins;
+            for Step { time, node, action } in taken.steps {
+                let action = action.rename(|_, &number| replay.messages()[number].clone());
+                recording.steps.push(Step { time, node, action });
+            }
         }
         Ok(replay)
+    }
+
+    /// Takes the steps, and gives them with each message named by its number.
+    fn take(
+        &self,
+        stage: &mut Stage,
+        cast: &mut dyn Cast,
+        rng: &mut Rng,
+    ) -> Result<Recording<usize>, Error> {
+        let mut taken = Recording::default();
+        let mut flip = |bound: NonZeroU32| Some(below(bound.get().into(), rng) as u32);
+        for (time, &cue) in (0..).zip(&self.0) {
+            let stuck = |reason| Error::Opening { step: time + 1, cue, reason };
+            let (node, action) = cue.action(stage, cast.network()).map_err(stuck)?;
+            let mut note = |event: Event<'_>| {
+                let action = Action::of(None, event.delivery.map(|got| (got.port, got.message)));
+                taken.steps.push(Step { time, node, action });
+                taken.coins.extend(event.coins);
+            };
+            stage.take(cast, &Step { time, node, action }, &mut flip, &mut note).map_err(stuck)?;
+        }
+        Ok(taken)
+    }
+}
+
+impl Cue {
+    /// The node that it concerns and what that does, or why there is no such step.
+    fn action(self, stage: &Stage, network: &dyn Network) -> Result<(usize, Action<usize>), &'static str> {
+        let (from, to, place) = match self {
+            Self::Wake(node) => return Ok((node, Action::Wake)),
+            Self::Deliver { from, to, place } => (from, to, place),
+        };
+        let ports = Port::all(if to < network.nodes() { network.degree(to) } else { 0 });
+        let ends = ports.map(|port| End { node: to, port });
+        // On a ring of two, two links join the same nodes.
+        let mut ends = ends.filter(|&end| network.peer(end).node == from).peekable();
+        ends.peek().ok_or("no link joins those nodes")?;
+        let offers = |end: End| (0..stage.queue(end).count()).map(move |at| Action::Offer(end.port, at));
+        Ok((to, ends.flat_map(offers).nth(place).ok_or("no such message is under way")?))
     }
 }
 

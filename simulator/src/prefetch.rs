@@ -13,6 +13,11 @@ impl Region {
         Self { start: items.as_ptr().cast(), stride: group * size_of::<T>() }
     }
 
+    /// How many bytes a group has.
+    pub(crate) fn stride(self) -> usize {
+        self.stride
+    }
+
     /// Asks the processor to load the group at `index` into its cache. Any index is harmless.
     #[inline(always)]
     #[allow(unsafe_code)]

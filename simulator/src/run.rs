@@ -1,14 +1,21 @@
 //! The event loop.
 
-use election_core::driver::{Node, Shelf, Starters};
+use std::ops::Range;
+
+use election_core::driver::{Node, Shelf};
 use election_core::{Election, End, Limit, Protocol, Wake};
 
 use crate::agenda::Agenda;
+use crate::courier::Courier;
 use crate::meter::Meter;
 use crate::post::{Letter, Post};
 use crate::prefetch::Region;
+use crate::schedule::{Driven, Ending, Impulse, drive};
 use crate::wiring::Span;
-use crate::{Action, Fault, Replay, Start};
+use crate::{Action, Fault, Recording, Start};
+
+/// How many deliveries ahead a node is prefetched. Its wires follow when it is half as near.
+const LOOKAHEAD: usize = 16;
 
 /// A node beside its span of wires, so that one cache miss brings both.
 pub(crate) struct Station<P> {
@@ -16,109 +23,94 @@ pub(crate) struct Station<P> {
     pub(crate) span: Span,
 }
 
-/// What comes to a node from outside the protocol. At one time, crashes come first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Impulse {
-    Crash,
-    Wake,
+/// A run that is about to begin.
+pub(crate) struct Outset<'r, P: Protocol> {
+    pub(crate) election: &'r Election<'r, P>,
+    pub(crate) stations: &'r mut [Station<P>],
+    pub(crate) shelf: &'r mut Shelf<P::Message>,
+    /// The messages that a typed opening has left under way.
+    pub(crate) waiting: Vec<(End, P::Message)>,
+    pub(crate) meter: Meter,
+    pub(crate) impulses: Option<&'r [(Start, Impulse)]>,
 }
 
 /// A run in progress.
-pub(crate) struct Run<'r, P: Protocol, A> {
-    pub(crate) stations: &'r mut [Station<P>],
-    pub(crate) shelf: &'r mut Shelf<P::Message>,
-    pub(crate) post: Post<'r, P::Message, A>,
-    pub(crate) starters: Starters,
-    pub(crate) time: u64,
-    pub(crate) meter: Meter,
+struct Run<'r, 'c, P: Protocol, A> {
+    outset: Outset<'r, P>,
+    post: Post<'c, P::Message, A>,
 }
 
-/// Nodes of more bytes than this do not stay in a core's cache, and are worth prefetching.
-pub(crate) const CACHE: usize = 1 << 20;
-/// How many deliveries ahead a node is prefetched. Its wires follow when it is half as near.
-const LOOKAHEAD: usize = 16;
+impl<P: Protocol> Outset<'_, P> {
+    /// Runs to the end on an agenda, which is `kept` for the next run.
+    #[inline(never)]
+    pub(crate) fn run<'c, A: Agenda<Letter<P::Message>>>(
+        mut self,
+        kept: &mut Option<A>,
+        courier: Courier<'c>,
+        recording: Option<&'c mut Recording<P::Message>>,
+    ) -> (Ending, Courier<'c>) {
+        let mut post = Post { agenda: kept.take().unwrap_or_default(), courier, recording };
+        post.agenda.reset(post.courier.time);
+        for (end, message) in std::mem::take(&mut self.waiting) {
+            resend(self.stations, &mut post, end, message);
+        }
+        let (impulses, mut run) = (self.impulses, Run { outset: self, post });
+        let ending = drive(&mut run, impulses);
+        if ending.is_err() {
+            run.post.courier.time = run.post.agenda.now();
+        }
+        *kept = Some(run.post.agenda);
+        (ending, run.post.courier)
+    }
+}
 
-impl<P: Protocol, A: Agenda<Letter<P::Message>>> Run<'_, P, A> {
-    /// Goes on from where a typed opening has led.
-    pub(crate) fn resume(&mut self, opening: Replay<'_, '_, P>) {
-        self.stations.iter_mut().zip(opening.nodes).for_each(|(station, node)| station.node = node);
-        (self.post.costs, self.starters, self.time) =
-            (opening.costs, opening.starters, opening.time);
-        if self.time > 0 {
-            self.post.agenda.skip_to(self.time);
-        }
-        let mut waiting = Vec::from_iter(opening.waiting);
-        waiting.sort_unstable_by_key(|(end, _)| *end);
-        for (end, queue) in waiting {
-            queue
-                .into_iter()
-                .for_each(|message| _ = resend(self.stations, &mut self.post, end, message));
-        }
+impl<P: Protocol, A: Agenda<Letter<P::Message>>> Driven for Run<'_, '_, P, A> {
+    fn nodes(&self) -> usize {
+        self.outset.stations.len()
     }
 
-    /// Runs to the end. With no `impulses`, everyone wakes at once.
-    pub(crate) fn finish(
-        &mut self,
-        election: &Election<'_, P>,
-        impulses: Option<Vec<(Start, Impulse)>>,
-    ) -> Result<(), Limit> {
-        match impulses {
-            None => (0..self.stations.len()).for_each(|node| self.wake(election, node)),
-            Some(impulses) => impulses
-                .into_iter()
-                .try_for_each(|(start, impulse)| self.give(election, start, impulse))?,
-        }
-        self.deliver_until(u64::MAX)
-    }
-
-    fn give(
-        &mut self,
-        election: &Election<'_, P>,
-        Start { time, node }: Start,
-        impulse: Impulse,
-    ) -> Result<(), Limit> {
-        if self.post.agenda.now() < time.into() {
-            self.deliver_until(time.into())?;
-            self.post.agenda.skip_to(time.into());
-        }
-        match (impulse, &mut self.post.saboteur) {
-            (_, Some(saboteur)) if saboteur.damage.crashed.contains(&node) => {}
-            (Impulse::Crash, Some(saboteur)) => {
-                saboteur.damage.note(Fault::Crashed, node);
-                (self.post.sender, self.time) = (node as u32, self.post.agenda.now());
-                self.post.record(|| Action::Crash);
+    fn wake(&mut self, nodes: Range<usize>) {
+        let Self { outset: Outset { election, stations, .. }, post } = self;
+        for node in nodes {
+            let (station, courier) = (&mut stations[node], &mut post.courier);
+            if station.node.is_awake() || courier.has_crashed(node) {
+                continue;
             }
-            (Impulse::Crash, None) => unreachable!("a crash is a fault"),
-            (Impulse::Wake, _) => self.wake(election, node),
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn wake(&mut self, election: &Election<'_, P>, node: usize) {
-        let station = &mut self.stations[node];
-        if !station.node.is_awake() {
-            (self.post.sender, self.post.span, self.time) =
-                (node as u32, station.span, self.post.agenda.now());
-            self.post.record(|| Action::Wake);
-            election.note_starter(&mut self.starters, node);
-            station.node.wake(Wake::Spontaneous, &mut self.post);
-            self.post.costs.weigh(station.node.entity());
+            (courier.sender, courier.span) = (node as u32, station.span);
+            courier.time = post.agenda.now();
+            election.note_starter(&mut courier.starters, node);
+            post.record(|| Action::Wake);
+            station.node.wake(Wake::Spontaneous, post);
+            post.courier.costs.weigh(station.node.entity());
         }
     }
 
-    /// Delivers every message that arrives before `limit`.
-    fn deliver_until(&mut self, limit: u64) -> Result<(), Limit> {
-        let before = self.meter.used;
-        let ending =
-            Self::deliver(self.stations, self.shelf, &mut self.post, &mut self.meter, limit);
-        if self.meter.used > before {
-            self.time = self.post.agenda.now();
+    fn crash(&mut self, node: usize) {
+        if self.post.courier.crash(node, self.post.agenda.now()) {
+            self.post.record(|| Action::Crash);
+        }
+    }
+
+    fn advance(&mut self, time: Option<u64>) -> Result<(), Limit> {
+        let Self { outset: Outset { stations, shelf, meter, .. }, post } = self;
+        let (limit, before) = (time.unwrap_or(u64::MAX), meter.used);
+        if limit <= post.agenda.now() {
+            return Ok(());
+        }
+        let ending = Self::deliver(stations, shelf, post, meter, limit);
+        if meter.used > before {
+            post.courier.time = post.agenda.now();
+        }
+        if let (Ok(()), Some(time)) = (ending, time) {
+            post.agenda.skip_to(time);
         }
         ending
     }
+}
 
-    /// The hot loop. Separate arguments tell the compiler that they do not overlap.
+impl<P: Protocol, A: Agenda<Letter<P::Message>>> Run<'_, '_, P, A> {
+    /// The hot loop: delivers every message that arrives before `limit`.
+    /// Separate arguments tell the compiler that they do not overlap.
     #[inline(never)]
     fn deliver(
         stations: &mut [Station<P>],
@@ -127,17 +119,17 @@ impl<P: Protocol, A: Agenda<Letter<P::Message>>> Run<'_, P, A> {
         meter: &mut Meter,
         limit: u64,
     ) -> Result<(), Limit> {
-        let plain = post.hints.is_none() && post.recording.is_none() && post.saboteur.is_none();
+        let plain = post.courier.hints.is_none() && post.recording.is_none() && post.courier.saboteur.is_none();
         // How many deliveries are paid for, and need nothing done beforehand.
         let mut free = 0;
         while let Some(Letter { to, message }) = post.agenda.pop(limit) {
             let to = to.end();
-            post.sender = to.node as u32;
+            post.courier.sender = to.node as u32;
             if free == 0 {
                 std::hint::cold_path();
                 let wanted = if plain { u64::MAX } else { 1 };
                 free = meter.take(wanted, post, shelf, || stored_bytes(stations))?;
-                if post.saboteur.is_some() && is_lost(stations, post, to, message.clone()) {
+                if post.courier.saboteur.is_some() && is_lost(stations, post, to, message.clone()) {
                     free -= 1;
                     continue;
                 }
@@ -146,12 +138,12 @@ impl<P: Protocol, A: Agenda<Letter<P::Message>>> Run<'_, P, A> {
             }
             free -= 1;
             let station = &mut stations[to.node];
-            post.span = station.span;
+            post.courier.span = station.span;
             station.node.deliver(to.port, message, shelf, post, |post, entity, port, message| {
-                post.costs.weigh(entity);
+                post.courier.costs.weigh(entity);
                 post.record(|| Action::Offer(port, message.clone()));
             });
-            post.costs.weigh(station.node.entity());
+            post.courier.costs.weigh(station.node.entity());
         }
         meter.used -= free;
         Ok(())
@@ -166,14 +158,14 @@ fn is_lost<P: Protocol, A: Agenda<Letter<P::Message>>>(
     end: End,
     message: P::Message,
 ) -> bool {
-    let fault = post.saboteur.as_mut().and_then(|saboteur| saboteur.strike(post.agenda.now(), end));
+    let fault = post.courier.saboteur.as_mut().and_then(|saboteur| saboteur.strike(post.agenda.now(), end));
     match fault {
         Some(Fault::Lost) => post.record(|| Action::Lose(end.port, message)),
         Some(Fault::Duplicated) => {
             post.record(|| Action::Duplicate(end.port, message.clone()));
             let arrival = resend(stations, post, end, message);
-            post.saboteur.iter_mut().for_each(|saboteur| saboteur.expect_copy(arrival, end));
-            post.sender = end.node as u32;
+            post.courier.saboteur.iter_mut().for_each(|saboteur| saboteur.expect_copy(arrival, end));
+            post.courier.sender = end.node as u32;
         }
         Some(Fault::Crashed) | None => {}
     }
@@ -188,8 +180,8 @@ fn resend<P: Protocol, A: Agenda<Letter<P::Message>>>(
     end: End,
     message: P::Message,
 ) -> u64 {
-    let from = post.wiring.network.peer(end);
-    (post.sender, post.span) = (from.node as u32, stations[from.node].span);
+    let from = post.courier.wiring.network.peer(end);
+    (post.courier.sender, post.courier.span) = (from.node as u32, stations[from.node].span);
     let (to, arrival) = post.route(from.port).expect("the message came by this link");
     post.agenda.bucket(arrival).push(Some(Letter { to, message }));
     arrival
@@ -211,7 +203,7 @@ fn look_ahead<P, M, A: Agenda<Letter<M>>>(stations: &[Station<P>], post: &Post<'
         Region::of(stations, 1).prefetch(letter.to.end().node);
     }
     if let Some(letter) = post.agenda.peek(LOOKAHEAD / 2) {
-        Region::of(post.wiring.table, 1)
+        Region::of(post.courier.wiring.table, 1)
             .prefetch(stations[letter.to.end().node].span.first as usize);
     }
 }

@@ -16,7 +16,11 @@ pub(crate) struct Wheel<T> {
     near: Box<[Bucket<T>; SPAN as usize]>,
     /// How many items of this tick have been taken.
     cursor: usize,
-    far: BTreeMap<u64, Bucket<T>>,
+    /// For each later time, its place in `later`. The map is thus the same code for every `T`.
+    far: BTreeMap<u64, usize>,
+    later: Vec<Bucket<T>>,
+    /// The places in `later` that no time has.
+    vacant: Vec<usize>,
     /// The first time in `far`.
     first_far: u64,
 }
@@ -24,7 +28,8 @@ pub(crate) struct Wheel<T> {
 impl<T> Default for Wheel<T> {
     fn default() -> Self {
         let near = Box::new(std::array::from_fn(|_| Vec::new()));
-        Self { now: 0, occupied: 0, near, cursor: 0, far: BTreeMap::new(), first_far: u64::MAX }
+        let (far, later, vacant) = Default::default();
+        Self { now: 0, occupied: 0, near, cursor: 0, far, later, vacant, first_far: u64::MAX }
     }
 }
 
@@ -37,7 +42,11 @@ impl<T> Wheel<T> {
     #[cold]
     fn far_bucket(&mut self, time: u64) -> &mut Bucket<T> {
         self.first_far = self.first_far.min(time);
-        self.far.entry(time).or_default()
+        let place = *self.far.entry(time).or_insert_with(|| self.vacant.pop().unwrap_or(self.later.len()));
+        if place == self.later.len() {
+            self.later.push(Vec::new());
+        }
+        &mut self.later[place]
     }
 
     /// Moves what has come within the wheel's span onto it, ahead of anything added later.
@@ -46,8 +55,10 @@ impl<T> Wheel<T> {
         while let Some(entry) =
             self.far.first_entry().filter(|entry| *entry.key() < self.now + SPAN)
         {
-            let (time, mut items) = entry.remove_entry();
-            self.bucket(time).append(&mut items);
+            let (time, place) = entry.remove_entry();
+            self.occupied |= 1 << (time - self.now);
+            std::mem::swap(&mut self.near[(time % SPAN) as usize], &mut self.later[place]);
+            self.vacant.push(place);
         }
         self.first_far = self.far.keys().next().copied().unwrap_or(u64::MAX);
     }
@@ -56,12 +67,15 @@ impl<T> Wheel<T> {
 impl<T> Agenda<T> for Wheel<T> {
     const LOCKSTEP: bool = false;
 
-    fn reset(&mut self) {
+    fn reset(&mut self, time: u64) {
         if self.occupied != 0 {
             self.near.iter_mut().for_each(Vec::clear);
         }
-        self.far.clear();
-        (self.now, self.occupied, self.cursor, self.first_far) = (0, 0, 0, u64::MAX);
+        while let Some((_, place)) = self.far.pop_first() {
+            self.later[place].clear();
+            self.vacant.push(place);
+        }
+        (self.now, self.occupied, self.cursor, self.first_far) = (time, 0, 0, u64::MAX);
     }
 
     fn now(&self) -> u64 {
@@ -129,7 +143,7 @@ mod tests {
     /// Adds items at random, stops at random times, and compares the order with a heap's.
     fn agrees_with_a_heap(mut agenda: impl Agenda<u32>, longest: u64) {
         for seed in 0..50 {
-            agenda.reset();
+            agenda.reset(seed);
             let (mut rng, mut heap, mut items) =
                 (seed::rng(seed, Stream::Schedule), BinaryHeap::new(), 0..);
             for _ in 0..500 {

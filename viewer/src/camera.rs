@@ -2,12 +2,9 @@
 
 use std::fmt::{self, Debug, Display};
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
 use election_core::driver::Offer;
-use election_core::{
-    End, Failure, Kind, LinkState, Message, Network, Port, Protocol, Role, Verdict,
-};
+use election_core::{End, Failure, Kind, Network, Verdict};
 use election_simulator::{Event, Fault};
 use election_topologies::Topology;
 
@@ -37,7 +34,7 @@ impl Default for Options {
 pub struct Camera {
     network: Topology,
     options: Options,
-    names: Arc<[String]>,
+    names: Vec<String>,
     wires: Wires,
     post: Post,
     opening: Opening,
@@ -59,22 +56,6 @@ struct Opening {
     looks: Vec<&'static str>,
     kinds: Vec<(&'static str, u64)>,
     time: u64,
-}
-
-/// An event, with the protocol's types left behind.
-struct Shot<'a> {
-    time: u64,
-    node: usize,
-    sentence: &'a dyn Display,
-    crashed: bool,
-    /// Whether the node itself acted. A lost message wakes nobody.
-    acted: bool,
-    role: Option<Role<&'a dyn Debug>>,
-    entity: &'a dyn Debug,
-    link: &'a dyn Fn(Port) -> Option<LinkState>,
-    got: Option<(Port, usize, Handling)>,
-    sent: Vec<(End, Kind, &'a dyn Debug)>,
-    kinds: &'static [&'static str],
 }
 
 impl Camera {
@@ -111,7 +92,7 @@ impl Camera {
     }
 
     /// Takes in the next step.
-    pub fn record<P: Protocol>(&mut self, event: &Event<'_, P>) {
+    pub fn record(&mut self, event: &Event<'_>) {
         self.seen += 1;
         self.repeats = self.repeats.or(event.opens_loop.then_some(self.seen));
         if event.decided.is_some() {
@@ -120,29 +101,7 @@ impl Camera {
         if self.seen > self.skipped().max(*self.options.window.end()) || self.is_full() {
             return;
         }
-        let got = event.delivery.as_ref().map(|got| {
-            let handling = match (event.fault, got.fate) {
-                (Some(Fault::Lost), _) => Handling::Lost,
-                (Some(Fault::Duplicated), _) => Handling::Duplicated,
-                (_, Some(Offer::Refused(()))) => Handling::Held,
-                _ => Handling::Taken,
-            };
-            (got.port, got.place, handling)
-        });
-        let names = self.names.clone();
-        self.shoot(Shot {
-            time: event.time,
-            node: event.node,
-            sentence: &event.sentence(|node| &names[node]),
-            crashed: event.fault == Some(Fault::Crashed),
-            acted: event.fault.is_none(),
-            role: event.entity.role().map(|role| role.map(|id| id as _)),
-            entity: event.entity,
-            link: &|port| event.entity.link(port),
-            got,
-            sent: event.sent.iter().map(|(to, sent)| (*to, sent.kind(), sent as _)).collect(),
-            kinds: P::Message::KINDS,
-        });
+        self.shoot(event);
     }
 
     /// The film of a run that ended in `verdict`. `ids` are in node order.
@@ -208,19 +167,28 @@ impl Camera {
         text::legible(&(self.options.write)(&fmt::from_fn(|f| value.fmt(f))))
     }
 
-    fn shoot(&mut self, shot: Shot<'_>) {
-        let Shot { node, time, .. } = shot;
+    fn shoot(&mut self, event: &Event<'_>) {
+        let Event { node, time, .. } = *event;
         let frame = self.seen.saturating_sub(self.skipped());
         if self.seen == 1 {
             self.opening.kinds =
-                shot.kinds.iter().chain(&["notify"]).map(|&kind| (kind, 0)).collect();
+                event.kinds().iter().chain(&["notify"]).map(|&kind| (kind, 0)).collect();
         }
-        let cause = shot
-            .got
-            .and_then(|(port, place, how)| self.post.handle(End { node, port }, place, how, frame));
-        shot.sent.iter().for_each(|&(to, kind, message)| self.send(to, kind, message, frame));
-        let links = if shot.acted { self.wires.update(node, shot.link) } else { Vec::new() };
-        let snap = self.snap(&shot);
+        let cause = event.delivery.and_then(|got| {
+            let how = match (event.fault, got.fate) {
+                (Some(Fault::Lost), _) => Handling::Lost,
+                (Some(Fault::Duplicated), _) => Handling::Duplicated,
+                (_, Some(Offer::Refused(()))) => Handling::Held,
+                _ => Handling::Taken,
+            };
+            self.post.handle(End { node, port: got.port }, got.place, how, frame)
+        });
+        event.sent.iter().for_each(|&(to, number)| self.send(to, event.message(number), frame));
+        let links = match event.fault {
+            None => self.wires.update(node, &|port| event.link(port)),
+            Some(_) => Vec::new(),
+        };
+        let snap = self.snap(event);
         if frame == 0 {
             links.into_iter().for_each(|(link, look)| self.opening.looks[link] = look);
             snap.into_iter().for_each(|snap| self.opening.nodes[node] = snap);
@@ -233,13 +201,13 @@ impl Camera {
             let is_caused = cause.is_some_and(|cause| cause.column == last.column);
             last.column + usize::from(last.time != time || is_caused)
         });
-        let sentence = (self.options.write)(shot.sentence);
+        let sentence = (self.options.write)(&event.sentence(|node| &self.names[node]));
         let pose = snap.map(|snap| self.lines.pose(snap));
         self.bytes += sentence.len();
         self.steps.push(Step { node, time, column, sentence, pose, links });
     }
 
-    fn send(&mut self, to: End, kind: Kind, message: &dyn Debug, frame: usize) {
+    fn send(&mut self, to: End, (message, kind): (&dyn Debug, Kind), frame: usize) {
         let kinds = &mut self.opening.kinds;
         let kind = if let Kind::Election(kind) = kind { kind } else { kinds.len() - 1 };
         kinds[kind].1 += u64::from(frame == 0);
@@ -266,10 +234,14 @@ impl Camera {
     }
 
     /// The node's new look, unless the step befell only a message.
-    fn snap(&self, shot: &Shot<'_>) -> Option<Snap> {
-        let entity = (shot.acted || shot.crashed).then(|| self.write(shot.entity))?;
-        let role = shot.role.map(|role| role.map(|id| self.write(id)));
-        Some(if shot.crashed { Snap::crashed(entity) } else { Snap::awake(role, entity) })
+    fn snap(&self, event: &Event<'_>) -> Option<Snap> {
+        let entity = || self.write(event.entity());
+        let role = || event.role().map(|role| role.map(|id| self.write(id)));
+        match event.fault {
+            None => Some(Snap::awake(role(), entity())),
+            Some(Fault::Crashed) => Some(Snap::crashed(entity())),
+            Some(Fault::Lost | Fault::Duplicated) => None,
+        }
     }
 
     fn ending(&self, verdict: &Verdict) -> Ending {

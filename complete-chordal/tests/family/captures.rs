@@ -48,13 +48,13 @@ fn at_most_n_over_i_candidates_reach_stage_i() {
         let (mut recording, mut reached) = (Recording::default(), BTreeMap::new());
         let report = simulator.record(&hostile(seed, Initiators::All), &mut recording).unwrap();
         assert!(report.verdict.is_success(), "{}", report.verdict);
-        let replayed = Replay::new(simulator.election()).play(&recording, |event| {
-            for (_, signal) in event.sent {
-                if let Signal::Capture(rank) = signal {
-                    *reached.entry(rank.stage as usize).or_insert(0) += 1;
-                }
+        let mut replay = Replay::new(simulator.election());
+        let replayed = replay.play(&recording, |_| ());
+        for signal in replay.messages() {
+            if let Signal::Capture(rank) = signal {
+                *reached.entry(rank.stage as usize).or_insert(0) += 1;
             }
-        });
+        }
         assert_eq!((replayed, reached[&1]), (Ok(()), n));
         assert!(reached.iter().all(|(stage, &count)| count <= n / stage), "{reached:?}");
     }

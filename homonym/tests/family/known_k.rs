@@ -133,12 +133,17 @@ fn history<P: Protocol<Id = u64>>(labels: &[u64], k: u64) -> (Vec<Sends<P::Messa
     let election = Election::<P>::with_settings(&ring, labels, told(&[("k", k)])).unwrap();
     let mut simulator = Simulator::new(election).unwrap();
     assert!(simulator.record(&unit_delays(), &mut recording).unwrap().verdict.is_success());
-    let (mut sends, mut decision) = (vec![vec![]; labels.len()], None);
-    let played = Replay::new(simulator.election()).play(&recording, |event| {
+    let (mut sent, mut decision) = (Vec::new(), None);
+    let mut replay = Replay::new(simulator.election());
+    let played = replay.play(&recording, |event| {
         decision = decision.or(event.decided.map(|_| event.time));
-        sends[event.node].extend(event.sent.into_iter().map(|(_, message)| (event.time, message)));
+        sent.extend(event.sent.iter().map(|&(_, number)| (event.node, event.time, number)));
     });
     played.unwrap();
+    let mut sends = vec![vec![]; labels.len()];
+    for (node, time, number) in sent {
+        sends[node].push((time, replay.messages()[number].clone()));
+    }
     (sends, decision.unwrap())
 }
 
