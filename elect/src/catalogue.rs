@@ -1,5 +1,7 @@
 //! The protocols that the command line knows.
 
+use std::cell::LazyCell;
+
 use anyhow::{Result, bail};
 use election_core::{Description, Protocol, Registry};
 
@@ -16,7 +18,6 @@ pub struct Catalogue {
 /// One protocol, and the few functions that are compiled for it. The rest is not generic.
 pub(crate) struct Entry {
     pub(crate) about: Description,
-    pub(crate) fits: fn(&Setup) -> bool,
     pub(crate) run: run::Simulate,
     pub(crate) replay: replay::Play,
     pub(crate) check: check::Verify,
@@ -35,7 +36,6 @@ impl Entry {
     fn of<P: Protocol<Id = Key, Message: Send>>() -> Self {
         Self {
             about: P::DESCRIPTION,
-            fits: |setup| setup.election::<P>().is_ok(),
             run: run::simulate::<P>,
             replay: replay::play::<P>,
             check: check::verify::<P>,
@@ -98,12 +98,20 @@ impl Catalogue {
 
     /// The names of the protocols whose restrictions `setup` meets.
     pub(crate) fn fitting(&self, setup: &Setup) -> Vec<&'static str> {
-        self.entries
-            .iter()
-            // The full check goes over every link, and most protocols are for another shape.
-            .filter(|entry| entry.about.restrictions.class.contains(&setup.topology))
-            .filter(|entry| (entry.fits)(setup))
-            .map(|entry| entry.about.name)
-            .collect()
+        let Setup { topology, keys, settings, .. } = setup;
+        // Sorting the ids to see whether they differ takes longest, so it is done once.
+        let differ = LazyCell::new(|| {
+            let mut sorted = keys.clone();
+            sorted.sort_unstable();
+            sorted.is_sorted_by(|a, b| a < b)
+        });
+        let fits = |about: &&Description| {
+            let rest = Description { restrictions: about.restrictions.repeated_ids(), ..**about };
+            // Most protocols are for another shape, and the full check goes over every link.
+            about.restrictions.class.contains(topology)
+                && rest.admit(topology, keys, settings.clone()).is_ok()
+                && (!about.restrictions.distinct_ids || *differ)
+        };
+        self.descriptions().filter(fits).map(|about| about.name).collect()
     }
 }

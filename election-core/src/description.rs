@@ -1,7 +1,7 @@
 //! What a protocol says about itself.
 
 use alloc::vec::Vec;
-use core::ops::RangeInclusive;
+use core::ops::{Deref, RangeInclusive};
 
 use crate::{Candidates, Network, Parameters, Restrictions};
 
@@ -209,10 +209,25 @@ pub(crate) fn declared(parameters: &Parameters, name: &str) -> u64 {
 
 /// Ids of any type, reduced to their order.
 pub(crate) trait Ranked {
+    fn count(&self) -> usize;
+    /// Two nodes that have the same id.
+    fn repeated(&self) -> Option<(usize, usize)>;
     fn ranks(&self) -> Vec<usize>;
 }
 
-impl<I: Ord + Clone> Ranked for Vec<I> {
+impl<I: Ord + Clone, T: Deref<Target = [I]>> Ranked for T {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn repeated(&self) -> Option<(usize, usize)> {
+        let mut sorted = self.to_vec();
+        sorted.sort_unstable();
+        let twice = &sorted.windows(2).find(|pair| pair[0] == pair[1])?[0];
+        let mut holders = (0..self.len()).filter(|&node| self[node] == *twice);
+        holders.next().zip(holders.next())
+    }
+
     fn ranks(&self) -> Vec<usize> {
         let mut sorted: Vec<_> = self.iter().cloned().zip(0..).collect();
         sorted.sort_unstable();

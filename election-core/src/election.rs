@@ -1,28 +1,18 @@
 //! A protocol, a network and ids that have been found to fit together.
 
-use alloc::{borrow::ToOwned, vec, vec::Vec};
+use alloc::vec::Vec;
 
 use crate::driver::Node;
-use crate::{
-    Candidates, End, Facts, Links, Local, Network, Parameters, Port, Protocol, Refusal, Settings,
-    Shape, Unmet,
-};
+use crate::terms::Terms;
+use crate::{Candidates, Facts, Links, Local, Network, Protocol, Refusal, Settings, Unmet};
 
 /// The protocol `P` on one network with one assignment of ids, its restrictions checked.
 ///
 /// Drivers of whole networks take nothing else, so none can skip the check.
 #[derive(Clone)]
 pub struct Election<'a, P: Protocol> {
-    network: &'a dyn Network,
-    link_count: u64,
+    terms: Terms<'a>,
     ids: Vec<P::Id>,
-    settings: Settings,
-    /// Those in `settings`, and the defaults of the rest.
-    parameters: Parameters,
-    /// What is amiss however the ids are arranged.
-    unmet: Option<Unmet>,
-    /// What is amiss in this arrangement.
-    unmet_condition: Option<Unmet>,
 }
 
 impl<'a, P: Protocol> Election<'a, P> {
@@ -35,29 +25,10 @@ impl<'a, P: Protocol> Election<'a, P> {
     pub fn with_settings(
         network: &'a dyn Network,
         ids: impl Into<Vec<P::Id>>,
-        mut settings: Settings,
+        settings: Settings,
     ) -> Result<Self, Refusal> {
-        let (about, ids) = (&P::DESCRIPTION, ids.into());
-        check_wiring(network)?;
-        if ids.len() != network.nodes() {
-            return Err(Refusal::IdCount { ids: ids.len(), nodes: network.nodes() });
-        }
-        let known = about.parameters.iter().map(|parameter| parameter.name);
-        if let Some(name) =
-            settings.parameters.keys().find(|name| known.clone().all(|known| known != *name))
-        {
-            return Err(Refusal::UnknownParameter { name: name.clone(), known: known.collect() });
-        }
-        settings.candidates = about.form(settings.candidates);
-        let unmet = about.restrictions.admit(network, settings.links).err();
-        let unmet =
-            unmet.or_else(|| about.restrictions.distinct_ids.then(|| repeated(&ids)).flatten());
-        let (link_count, parameters) = (network.links(), Parameters::new());
-        let mut election =
-            Self { network, link_count, ids, settings, parameters, unmet, unmet_condition: None };
-        election.refuse_unless_forced()?;
-        election.settle()?;
-        Ok(election)
+        let ids = ids.into();
+        Ok(Self { terms: Terms::new(&P::DESCRIPTION, network, &ids, settings)?, ids })
     }
 
     /// Moves the same ids to other nodes, by swapping those of each pair of nodes in turn.
@@ -67,55 +38,16 @@ impl<'a, P: Protocol> Election<'a, P> {
         swaps: impl IntoIterator<Item = (usize, usize)>,
     ) -> Result<(), Refusal> {
         swaps.into_iter().for_each(|(a, b)| self.ids.swap(a, b));
-        self.settle()
-    }
-
-    /// Works out what depends on the arrangement of the ids.
-    fn settle(&mut self) -> Result<(), Refusal> {
-        for parameter in P::DESCRIPTION.parameters {
-            let (name, facts) = (parameter.name, self.facts(self.ids.len()));
-            let given = self.settings.parameters.get(name).copied();
-            let (value, allowed) =
-                (given.unwrap_or_else(|| (parameter.default)(&facts)), (parameter.allowed)(&facts));
-            if !allowed.contains(&value) {
-                return Err(Refusal::ParameterRange { name, value, allowed });
-            }
-            self.parameters.insert(name.to_owned(), value);
-        }
-        if let (Some(condition), None) = (P::DESCRIPTION.restrictions.condition, &self.unmet) {
-            self.unmet_condition =
-                (condition.check)(&self.facts(self.ids.len())).err().map(Unmet::Condition);
-        }
-        self.refuse_unless_forced()
-    }
-
-    fn refuse_unless_forced(&self) -> Result<(), Refusal> {
-        match self.unmet().filter(|_| !self.settings.force) {
-            Some(unmet) => {
-                Err(Refusal::Restriction { protocol: P::DESCRIPTION.name, unmet: unmet.clone() })
-            }
-            None => Ok(()),
-        }
+        self.terms.settle(&self.ids)
     }
 
     fn facts(&self, initiators: usize) -> Facts<'_> {
-        let (nodes, initiators, form) =
-            (self.ids.len() as u64, initiators as u64, self.settings.candidates);
-        Facts {
-            network: self.network,
-            nodes,
-            links: self.link_count,
-            initiators,
-            candidates: if form == Candidates::All { nodes } else { initiators },
-            form,
-            parameters: &self.parameters,
-            ids: &self.ids,
-        }
+        self.terms.facts(&self.ids, initiators as u64)
     }
 
     /// The network.
     pub fn network(&self) -> &'a dyn Network {
-        self.network
+        self.terms.network
     }
 
     /// The ids, in node order.
@@ -125,22 +57,22 @@ impl<'a, P: Protocol> Election<'a, P> {
 
     /// Whether links keep order.
     pub fn links(&self) -> Links {
-        self.settings.links
+        self.terms.settings.links
     }
 
     /// Who stands for election.
     pub fn candidates(&self) -> Candidates {
-        self.settings.candidates
+        self.terms.settings.candidates
     }
 
     /// The settings in effect, with a value for every parameter.
     pub fn settings(&self) -> Settings {
-        Settings { parameters: self.parameters.clone(), ..self.settings }
+        Settings { parameters: self.terms.parameters.clone(), ..self.terms.settings }
     }
 
     /// The restriction that a forced election does not meet.
     pub fn unmet(&self) -> Option<&Unmet> {
-        self.unmet.as_ref().or(self.unmet_condition.as_ref())
+        self.terms.unmet()
     }
 
     /// The most messages that a run with so many initiators may send. `None` if the protocol has no
@@ -165,9 +97,9 @@ impl<'a, P: Protocol> Election<'a, P> {
     pub(crate) fn local(&self, node: usize) -> Local<'_, P::Id> {
         Local {
             id: self.ids[node].clone(),
-            candidates: self.settings.candidates,
-            parameters: &self.parameters,
-            network: self.network,
+            candidates: self.terms.settings.candidates,
+            parameters: &self.terms.parameters,
+            network: self.terms.network,
             node,
         }
     }
@@ -177,38 +109,4 @@ impl<'a, P: Protocol> Election<'a, P> {
     pub fn node(&self, node: usize) -> Node<P> {
         Node::new(self.entity(node), !P::DESCRIPTION.promise.roles_are_final())
     }
-}
-
-fn repeated<I: Ord + Clone>(ids: &[I]) -> Option<Unmet> {
-    let mut sorted = ids.to_vec();
-    sorted.sort_unstable();
-    let twice = &sorted.windows(2).find(|pair| pair[0] == pair[1])?[0];
-    let mut holders = (0..ids.len()).filter(|&node| ids[node] == *twice);
-    Some(Unmet::RepeatedId(holders.next()?, holders.next()?))
-}
-
-/// An irregular network must be a simple graph whose ports pair up.
-fn check_wiring(network: &dyn Network) -> Result<(), Refusal> {
-    let nodes = network.nodes();
-    if nodes == 0 {
-        return Err(Refusal::Empty);
-    }
-    if network.shape() != Shape::Irregular || network.known_parts().is_some() {
-        return Ok(());
-    }
-    let mut last_reached_from = vec![usize::MAX; nodes];
-    for node in 0..nodes {
-        last_reached_from[node] = node;
-        for end in Port::all(network.degree(node)).map(|port| End { node, port }) {
-            let far = network.peer(end);
-            let sound = far.node < nodes
-                && far.port.index() < network.degree(far.node)
-                && network.peer(far) == end
-                && core::mem::replace(&mut last_reached_from[far.node], node) != node;
-            if !sound {
-                return Err(Refusal::Miswired(end));
-            }
-        }
-    }
-    Ok(())
 }

@@ -197,7 +197,7 @@ impl<P: Protocol> Election<'_, P> {
     }
 
     fn nodes_where(&self, test: impl Fn(usize) -> bool) -> Vec<usize> {
-        (0..self.ids().len()).filter(|&node| test(node)).collect()
+        passing(self.ids().len(), &test)
     }
 
     fn wrong_winner(&self, leader: usize, starters: Starters) -> Option<Failure> {
@@ -265,4 +265,9 @@ impl<P: Protocol> Election<'_, P> {
         let lost = self.nodes_where(|node| rooted[node] == Some(false));
         (!lost.is_empty()).then_some(Failure::BrokenTree(lost))
     }
+}
+
+/// Those of so many `nodes` that pass a `test`.
+fn passing(nodes: usize, test: &dyn Fn(usize) -> bool) -> Vec<usize> {
+    (0..nodes).filter(|&node| test(node)).collect()
 }

@@ -20,6 +20,7 @@ mod refusal;
 mod restrictions;
 mod settings;
 mod shelf;
+mod terms;
 mod verdict;
 
 pub use briefing::Briefing;

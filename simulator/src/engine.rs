@@ -144,7 +144,9 @@ impl<'a, P: Protocol> Simulator<'a, P> {
         let (sent, state) = (costs.total(), |node: usize| &stations[node].node);
         let verdict = match (failure.or(dead_end.map(Failure::NoSuchLink)), ending) {
             (Some(failure), _) => Verdict::Failed(failure),
-            (None, Err(message)) => Verdict::Failed(Failure::Panic { node: sender as usize, message }),
+            (None, Err(message)) => {
+                Verdict::Failed(Failure::Panic { node: sender as usize, message })
+            }
             (None, Ok(Err(limit))) => election
                 .judge_unfinished(&state, sent)
                 .map_or(Verdict::Incomplete(limit), Verdict::Failed),

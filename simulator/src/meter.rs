@@ -52,7 +52,8 @@ impl Meter {
         if self.used == self.budget {
             return Err(Limit::Messages(self.budget));
         }
-        let undelivered = post.courier.costs.total().saturating_sub(self.used) + shelf.peak() as u64;
+        let undelivered =
+            post.courier.costs.total().saturating_sub(self.used) + shelf.peak() as u64;
         let steps = post.recording.as_ref().map_or(0, |recording| recording.steps.len());
         let bytes = stored_bytes
             + undelivered * size_of::<Letter<M>>() as u64

@@ -77,7 +77,11 @@ impl Opening {
 
 impl Cue {
     /// The node that it concerns and what that does, or why there is no such step.
-    fn action(self, stage: &Stage, network: &dyn Network) -> Result<(usize, Action<usize>), &'static str> {
+    fn action(
+        self,
+        stage: &Stage,
+        network: &dyn Network,
+    ) -> Result<(usize, Action<usize>), &'static str> {
         let (from, to, place) = match self {
             Self::Wake(node) => return Ok((node, Action::Wake)),
             Self::Deliver { from, to, place } => (from, to, place),
@@ -87,7 +91,8 @@ impl Cue {
         // On a ring of two, two links join the same nodes.
         let mut ends = ends.filter(|&end| network.peer(end).node == from).peekable();
         ends.peek().ok_or("no link joins those nodes")?;
-        let offers = |end: End| (0..stage.queue(end).count()).map(move |at| Action::Offer(end.port, at));
+        let offers =
+            |end: End| (0..stage.queue(end).count()).map(move |at| Action::Offer(end.port, at));
         Ok((to, ends.flat_map(offers).nth(place).ok_or("no such message is under way")?))
     }
 }

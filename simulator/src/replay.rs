@@ -89,7 +89,12 @@ impl<'e, 'a, P: Protocol> Replay<'e, 'a, P> {
         let mut script = Script { coins, repeats_from: *repeats_from, steps: steps.len(), watch };
         for (index, &Step { time, node, ref action }) in steps.iter().enumerate() {
             let action = action.rename(|port, name| place(self, End { node, port }, name));
-            script.follow(&mut self.stage, &mut self.players, index, &Step { time, node, action })?;
+            script.follow(
+                &mut self.stage,
+                &mut self.players,
+                index,
+                &Step { time, node, action },
+            )?;
         }
         self.stage.close_loop(&self.players);
         Ok(())

@@ -119,7 +119,9 @@ impl<P: Protocol, A: Agenda<Letter<P::Message>>> Run<'_, '_, P, A> {
         meter: &mut Meter,
         limit: u64,
     ) -> Result<(), Limit> {
-        let plain = post.courier.hints.is_none() && post.recording.is_none() && post.courier.saboteur.is_none();
+        let plain = post.courier.hints.is_none()
+            && post.recording.is_none()
+            && post.courier.saboteur.is_none();
         // How many deliveries are paid for, and need nothing done beforehand.
         let mut free = 0;
         while let Some(Letter { to, message }) = post.agenda.pop(limit) {
@@ -158,13 +160,17 @@ fn is_lost<P: Protocol, A: Agenda<Letter<P::Message>>>(
     end: End,
     message: P::Message,
 ) -> bool {
-    let fault = post.courier.saboteur.as_mut().and_then(|saboteur| saboteur.strike(post.agenda.now(), end));
+    let fault =
+        post.courier.saboteur.as_mut().and_then(|saboteur| saboteur.strike(post.agenda.now(), end));
     match fault {
         Some(Fault::Lost) => post.record(|| Action::Lose(end.port, message)),
         Some(Fault::Duplicated) => {
             post.record(|| Action::Duplicate(end.port, message.clone()));
             let arrival = resend(stations, post, end, message);
-            post.courier.saboteur.iter_mut().for_each(|saboteur| saboteur.expect_copy(arrival, end));
+            post.courier
+                .saboteur
+                .iter_mut()
+                .for_each(|saboteur| saboteur.expect_copy(arrival, end));
             post.courier.sender = end.node as u32;
         }
         Some(Fault::Crashed) | None => {}

@@ -103,7 +103,8 @@ impl Stage {
     ) -> Result<(), &'static str> {
         let node = step.node;
         let phase = (node < cast.network().nodes()).then(|| cast.phase(node)).flatten();
-        let asked = self.all_waiting().into_iter().filter(|it| phase.is_some() && it.0.node == node);
+        let asked =
+            self.all_waiting().into_iter().filter(|it| phase.is_some() && it.0.node == node);
         let answers = FxHashMap::from_iter(asked.map(|it| (it, cast.wants(it.0, it.1))));
         self.take(cast, step, flip, watch)?;
         if self.failure.is_none() && cast.phase(node) == phase {

@@ -42,7 +42,8 @@ impl<T> Wheel<T> {
     #[cold]
     fn far_bucket(&mut self, time: u64) -> &mut Bucket<T> {
         self.first_far = self.first_far.min(time);
-        let place = *self.far.entry(time).or_insert_with(|| self.vacant.pop().unwrap_or(self.later.len()));
+        let place =
+            *self.far.entry(time).or_insert_with(|| self.vacant.pop().unwrap_or(self.later.len()));
         if place == self.later.len() {
             self.later.push(Vec::new());
         }
