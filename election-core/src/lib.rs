@@ -20,6 +20,7 @@ mod refusal;
 mod restrictions;
 mod settings;
 mod shelf;
+mod survey;
 mod terms;
 mod verdict;
 
@@ -30,7 +31,7 @@ pub use description::{Average, Bound, Description, Facts, Parameter, Promise, Wi
 pub use election::Election;
 pub use entity::{Entity, Id, LinkState, Role, Wake};
 pub use message::{Kind, Message, Size};
-pub use network::{End, Label, Network, Port, Shape, Weight, component_sizes};
+pub use network::{End, Label, Network, Port, Shape, Weight};
 pub use process::Process;
 #[cfg(feature = "serde")]
 pub use protocol::Registry;
@@ -38,6 +39,7 @@ pub use protocol::{Local, Protocol};
 pub use refusal::{Refusal, Unmet};
 pub use restrictions::{Class, Condition, Restrictions};
 pub use settings::{Candidates, Keyword, Links, Parameters, Settings};
+pub use survey::{component_sizes, each_component, miswired};
 pub use verdict::{Failure, Limit, Verdict};
 
 /// The model's rules, for those who write a driver of many nodes: a simulator or a checker.

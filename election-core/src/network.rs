@@ -1,6 +1,5 @@
 //! Who is linked to whom. Drivers see this; entities see only their own ports.
 
-use alloc::{vec, vec::Vec};
 use core::{cmp::Ordering, fmt, hash::Hash};
 
 /// A node's own number for one of its links, from 0 up to its degree.
@@ -226,31 +225,4 @@ pub trait Network {
     fn out_degree(&self, node: usize) -> usize {
         if self.shape() == Shape::DirectedRing { 1 } else { self.degree(node) }
     }
-}
-
-/// The sizes of a network's connected parts, largest first.
-pub fn component_sizes(network: &dyn Network) -> Vec<usize> {
-    if network.shape() != Shape::Irregular {
-        return vec![network.nodes()];
-    }
-    if let Some(sizes) = network.known_parts() {
-        return sizes.to_vec();
-    }
-    let mut seen = vec![false; network.nodes()];
-    let (mut sizes, mut frontier) = (Vec::new(), Vec::new());
-    for start in 0..network.nodes() {
-        let mut size = 0;
-        frontier.push(start);
-        while let Some(node) = frontier.pop() {
-            if !core::mem::replace(&mut seen[node], true) {
-                size += 1;
-                let peers = Port::all(network.degree(node))
-                    .map(|port| network.peer(End { node, port }).node);
-                frontier.extend(peers.filter(|&peer| !seen[peer]));
-            }
-        }
-        sizes.extend((size > 0).then_some(size));
-    }
-    sizes.sort_unstable_by(|a, b| b.cmp(a));
-    sizes
 }

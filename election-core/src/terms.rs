@@ -1,11 +1,11 @@
 //! Whether a protocol, a network and ids fit together. This is the same code for every protocol.
 
-use alloc::{borrow::ToOwned, vec};
+use alloc::borrow::ToOwned;
 
 use crate::description::Ranked;
 use crate::{
-    Candidates, Description, End, Facts, Id, Network, Parameters, Port, Refusal, Settings, Shape,
-    Unmet,
+    Candidates, Description, Facts, Id, Network, Parameters, Refusal, Settings, Shape, Unmet,
+    miswired,
 };
 
 /// All of an [`Election`](crate::Election) but its ids.
@@ -118,26 +118,11 @@ impl<'a> Terms<'a> {
 
 /// An irregular network must be a simple graph whose ports pair up.
 fn check_wiring(network: &dyn Network) -> Result<(), Refusal> {
-    let nodes = network.nodes();
-    if nodes == 0 {
+    if network.nodes() == 0 {
         return Err(Refusal::Empty);
     }
     if network.shape() != Shape::Irregular || network.known_parts().is_some() {
         return Ok(());
     }
-    let mut last_reached_from = vec![usize::MAX; nodes];
-    for node in 0..nodes {
-        last_reached_from[node] = node;
-        for end in Port::all(network.degree(node)).map(|port| End { node, port }) {
-            let far = network.peer(end);
-            let sound = far.node < nodes
-                && far.port.index() < network.degree(far.node)
-                && network.peer(far) == end
-                && core::mem::replace(&mut last_reached_from[far.node], node) != node;
-            if !sound {
-                return Err(Refusal::Miswired(end));
-            }
-        }
-    }
-    Ok(())
+    miswired(network).map_or(Ok(()), |end| Err(Refusal::Miswired(end)))
 }

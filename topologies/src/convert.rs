@@ -1,6 +1,6 @@
 //! Networks from a program's own links, and to and from petgraph.
 
-use election_core::{Network, Weight};
+use election_core::{Network, Weight, miswired};
 use petgraph::graph::{Graph, IndexType, NodeIndex, UnGraph};
 
 use crate::{
@@ -75,13 +75,8 @@ impl Topology {
         }
         memory::ensure(Table::bytes(nodes, checked.len() as u64, true))?;
         let table = Table::new(nodes, checked.iter().copied());
-        let mut last_reached_from = vec![u32::MAX; nodes];
-        for node in 0..nodes {
-            for peer in table.neighbours(node) {
-                if std::mem::replace(&mut last_reached_from[peer], node as u32) == node as u32 {
-                    return Err(Error::ParallelLinks(node, peer));
-                }
-            }
+        if let Some(end) = miswired(&table) {
+            return Err(Error::ParallelLinks(end.node, table.peer(end).node));
         }
         Ok(Self::from_table(table, None))
     }

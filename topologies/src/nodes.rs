@@ -70,9 +70,9 @@ impl Nodes {
     }
 
     /// These nodes alone, in this order.
-    pub fn select(&self, kept: &[u32]) -> Self {
+    pub fn select(&self, kept: &[usize]) -> Self {
         let mut selection = Self::default();
-        for (new, old) in kept.iter().map(|&old| old as usize).enumerate() {
+        for (new, &old) in kept.iter().enumerate() {
             selection.push(self.key(old));
             if let Some(label) = self.label(old) {
                 selection.set_label(new, label);

@@ -1,15 +1,15 @@
 //! Finding a known shape in a list of links.
 
-use election_core::{Port, Shape};
+use election_core::{Network, Port, Shape};
 
 use crate::table::Table;
 
 /// The shape of a simple graph. A ring or complete graph has its ports put in the order of their
 /// labels. A triangle counts as a ring.
-pub(crate) fn recognise(table: &mut Table) -> Shape {
+pub(crate) fn recognise(table: &mut Table, is_connected: bool) -> Shape {
     let (nodes, links) = (table.nodes(), table.links());
     let pairs = nodes as u64 * (nodes as u64 - 1) / 2;
-    if links + 1 == nodes as u64 && largest_part(table).len() == nodes {
+    if links + 1 == nodes as u64 && is_connected {
         Shape::Tree
     } else if let Some(right) = right_neighbours(table) {
         table.renumber_ports(|from, to| Port(u32::from(right[from] as usize != to)));
@@ -40,25 +40,4 @@ fn right_neighbours(table: &Table) -> Option<Vec<u32>> {
         (previous, node) = (node, next);
     }
     None
-}
-
-/// The nodes of the largest connected part, in no set order. Of equal parts, the first.
-pub(crate) fn largest_part(table: &Table) -> Vec<u32> {
-    let mut seen = vec![false; table.nodes()];
-    let (mut largest, mut part) = (Vec::new(), Vec::new());
-    for start in 0..table.nodes() {
-        let mut first_visit = |node: &usize| !std::mem::replace(&mut seen[*node], true);
-        part.clear();
-        part.extend(first_visit(&start).then_some(start as u32));
-        let mut explored = 0;
-        while let Some(&node) = part.get(explored) {
-            let found = table.neighbours(node as usize).filter(&mut first_visit);
-            part.extend(found.map(|node| node as u32));
-            explored += 1;
-        }
-        if part.len() > largest.len() {
-            std::mem::swap(&mut part, &mut largest);
-        }
-    }
-    largest
 }

@@ -1,6 +1,6 @@
 //! The ports of an irregular network, stored node after node.
 
-use election_core::{End, Port, Weight};
+use election_core::{End, Network, Port, Weight};
 
 /// A link's two nodes.
 pub(crate) type Pair = [u32; 2];
@@ -49,32 +49,8 @@ impl Table {
         table
     }
 
-    pub fn nodes(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    pub fn links(&self) -> u64 {
-        self.peers.len() as u64 / 2
-    }
-
     pub fn is_weighted(&self) -> bool {
         !self.weights.is_empty()
-    }
-
-    #[inline]
-    pub fn degree(&self, node: usize) -> usize {
-        self.starts[node + 1] - self.starts[node]
-    }
-
-    #[inline]
-    pub fn peer(&self, end: End) -> End {
-        let (node, port) = self.peers[self.slot(end)];
-        End { node: node as usize, port }
-    }
-
-    #[inline]
-    pub fn weight(&self, end: End) -> Option<Weight> {
-        self.weights.get(self.slot(end)).copied()
     }
 
     /// In the order of the node's ports.
@@ -106,5 +82,31 @@ impl Table {
     #[inline]
     fn slot(&self, end: End) -> usize {
         self.starts[end.node] + end.port.index()
+    }
+}
+
+impl Network for Table {
+    fn nodes(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    fn links(&self) -> u64 {
+        self.peers.len() as u64 / 2
+    }
+
+    #[inline]
+    fn degree(&self, node: usize) -> usize {
+        self.starts[node + 1] - self.starts[node]
+    }
+
+    #[inline]
+    fn peer(&self, end: End) -> End {
+        let (node, port) = self.peers[self.slot(end)];
+        End { node: node as usize, port }
+    }
+
+    #[inline]
+    fn weight(&self, end: End) -> Option<Weight> {
+        self.weights.get(self.slot(end)).copied()
     }
 }

@@ -2,11 +2,11 @@
 
 use std::{borrow::Cow, sync::Arc};
 
-use election_core::{End, Label, Network, Port, Shape, Weight, component_sizes};
+use election_core::{End, Label, Network, Port, Shape, Weight, component_sizes, each_component};
 use rand::Rng;
 
 use crate::nodes::{Nodes, Position};
-use crate::recognise::{largest_part, recognise};
+use crate::recognise::recognise;
 use crate::{Ids, Stream, numbering::Numbering, seed, table::Table, wiring::Wiring};
 
 /// A network, generated or read from a file. Cloning it is cheap.
@@ -22,7 +22,7 @@ pub struct Topology {
     pub(crate) numbering: Option<Numbering>,
     /// What the file says of the nodes, if there was one.
     pub(crate) described: Option<Arc<Nodes>>,
-    /// The sizes of the connected parts, once they have been counted.
+    /// The sizes of the connected parts, unless the network is connected by design.
     parts: Option<Arc<[usize]>>,
 }
 
@@ -44,10 +44,10 @@ impl Topology {
 
     /// A simple graph, of whatever shape it turns out to be.
     pub(crate) fn from_table(mut table: Table, described: Option<Nodes>) -> Self {
-        let (shape, described) = (recognise(&mut table), described.map(Arc::new));
-        let (nodes, links) = (table.nodes(), table.links());
+        let (nodes, links, parts) = (table.nodes(), table.links(), component_sizes(&table));
+        let shape = recognise(&mut table, parts.len() == 1);
         let network = Self::new(nodes, links, shape, Wiring::Table(Arc::new(table)));
-        Self { described, parts: Some(component_sizes(&network).into()), ..network }
+        Self { described: described.map(Arc::new), parts: Some(parts.into()), ..network }
     }
 
     /// The same network with each node's ports in a random order and without labels.
@@ -99,13 +99,18 @@ impl Topology {
     #[must_use]
     pub fn largest_component(&self) -> Self {
         let Wiring::Table(table) = &self.wiring else { return self.clone() };
-        let mut kept = largest_part(table);
-        if kept.len() == self.nodes {
+        if self.parts.as_ref().is_none_or(|parts| parts.len() == 1) {
             return self.clone();
         }
+        let mut kept = Vec::new();
+        each_component(&**table, |part| {
+            if part.len() > kept.len() {
+                kept = part.to_vec();
+            }
+        });
         kept.sort_unstable();
         let mut renumbered = vec![None; self.nodes];
-        kept.iter().zip(0..).for_each(|(&old, new)| renumbered[old as usize] = Some(new));
+        kept.iter().zip(0..).for_each(|(&old, new)| renumbered[old] = Some(new));
         let links = self
             .each_link()
             .filter_map(|link| Some(([renumbered[link.from]?, renumbered[link.to]?], link.weight)));
@@ -179,7 +184,7 @@ impl Network for Topology {
     }
 
     fn known_parts(&self) -> Option<&[usize]> {
-        self.parts.as_deref()
+        Some(self.parts.as_deref().unwrap_or(std::slice::from_ref(&self.nodes)))
     }
 
     fn label(&self, end: End) -> Option<Label> {

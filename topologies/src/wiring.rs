@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use election_core::{End, Port};
+use election_core::{End, Network, Port};
 
 use crate::{grid::Grid, table::Table};
 
