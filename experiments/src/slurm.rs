@@ -3,7 +3,7 @@
 use crate::{Error, Folder, plan};
 
 /// The name of the batch script in a plan's folder.
-pub const SCRIPT: &str = "job.sbatch";
+pub(crate) const SCRIPT: &str = "job.sbatch";
 
 /// Slurm's default `MaxArraySize`. Tasks are numbered below it, so later shards need an offset.
 const ARRAY_SIZE: u32 = 1001;

@@ -34,7 +34,7 @@ pub enum Error {
         /// What the sizes must be.
         rule: String,
     },
-    /// More than [`MAX_NODES`] nodes.
+    /// More than 2^32 - 2 nodes.
     #[error("a network can have at most {MAX_NODES} nodes; choose a smaller one")]
     TooManyNodes,
     /// No nodes.

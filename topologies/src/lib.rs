@@ -38,4 +38,4 @@ pub use spec::{LinkCount, Spec};
 pub use topology::{Link, Topology};
 
 /// The most nodes that a network can have.
-pub const MAX_NODES: usize = u32::MAX as usize - 1;
+const MAX_NODES: usize = u32::MAX as usize - 1;

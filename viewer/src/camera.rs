@@ -8,12 +8,13 @@ use election_core::{End, Failure, Kind, Network, Verdict};
 use election_simulator::{Event, Fault};
 use election_topologies::Topology;
 
+use crate::error::{MOST_BYTES, MOST_LINKS, MOST_NODES, MOST_STEPS};
 use crate::film::{Ending, Film, Flight, Link, Node, Step};
 use crate::layout::Layout;
 use crate::poses::{Lines, Snap};
 use crate::post::{Handling, Post};
 use crate::wires::Wires;
-use crate::{Error, MOST_BYTES, MOST_LINKS, MOST_NODES, MOST_STEPS, text};
+use crate::{Error, text};
 
 /// What a [`Camera`] films, and how it writes.
 #[derive(Clone, Debug)]

@@ -1,13 +1,13 @@
 //! The limits of what is drawn.
 
 /// The most nodes in a picture.
-pub const MOST_NODES: usize = 1_024;
+pub(crate) const MOST_NODES: usize = 1_024;
 /// The most links in a picture.
-pub const MOST_LINKS: u64 = 50_000;
+pub(crate) const MOST_LINKS: u64 = 50_000;
 /// The most steps in a film.
-pub const MOST_STEPS: usize = 200_000;
+pub(crate) const MOST_STEPS: usize = 200_000;
 /// The most bytes of messages, variables and sentences in a film.
-pub const MOST_BYTES: usize = 100_000_000;
+pub(crate) const MOST_BYTES: usize = 100_000_000;
 /// The most steps in a space-time figure.
 pub const MOST_FIGURE_STEPS: usize = 2_000;
 

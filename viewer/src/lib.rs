@@ -14,6 +14,6 @@ mod theme;
 mod wires;
 
 pub use camera::{Camera, Options};
-pub use error::{Error, MOST_BYTES, MOST_FIGURE_STEPS, MOST_LINKS, MOST_NODES, MOST_STEPS};
+pub use error::{Error, MOST_FIGURE_STEPS};
 pub use film::Film;
 pub use theme::Theme;

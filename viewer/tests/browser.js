@@ -72,3 +72,14 @@ export async function counts(page) {
   const row = (name, at) => (at % 2 ? [] : [[name, Number(cells[at + 1].replaceAll(",", ""))]]);
   return Object.fromEntries(cells.flatMap(row));
 }
+
+/** Runs of some 50,000 steps: one with many messages on their way, and one with many links. */
+export const LARGE_RUNS = ["all-the-way ring:224", "mega-merger random:200:12500"];
+
+/** Starts playing half way through the run, and waits until it has moved on. */
+export async function playFromMiddle(page) {
+  const middle = (await page.getAttribute("#scrub", "max")) >> 1;
+  await page.fill("#scrub", `${middle}`);
+  await page.click("#play");
+  await page.waitForFunction((from) => document.getElementById("scrub").value > from, middle);
+}

@@ -4,7 +4,18 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { counts, elect, folder, frame, open, painted, screenshot, view } from "./browser.js";
+import {
+  counts,
+  elect,
+  folder,
+  frame,
+  LARGE_RUNS,
+  open,
+  painted,
+  playFromMiddle,
+  screenshot,
+  view,
+} from "./browser.js";
 
 const NETWORKS = {
   ring: "ring:8",
@@ -169,21 +180,11 @@ test("names stay text, in pages and figures", async (t) => {
   }
 });
 
-for (const words of ["all-the-way ring:224", "mega-merger random:200:12500"]) {
+for (const words of LARGE_RUNS) {
   test(`${words} plays, with few elements on the page`, async (t) => {
     const name = `large-${words.split(" ")[0]}`;
     const [page, run] = await view(t, name, `run ${words}`);
-    const middle = (await page.getAttribute("#scrub", "max")) >> 1;
-    await page.fill("#scrub", `${middle}`);
-    await page.click("#play");
-    // Reported, not asserted: it depends on the machine.
-    const rate = await page.evaluate(async () => {
-      const [start, frames] = [performance.now(), 180];
-      for (let frame = 0; frame < frames; frame++) await new Promise(requestAnimationFrame);
-      return (1000 * frames) / (performance.now() - start);
-    });
-    t.diagnostic(`${await page.textContent("#position")}: ${rate.toFixed(0)} frames a second`);
-    assert.ok((await frame(page)) > middle);
+    await playFromMiddle(page);
     assert.ok((await count(page, "#messages *, #diagram *")) < 500);
     await screenshot(page, name);
     await page.click("#end");
