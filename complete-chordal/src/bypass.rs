@@ -225,7 +225,7 @@ pub(crate) const fn described(name: &'static str, restrictions: Restrictions) ->
     Description {
         forms: &[Candidates::All, Candidates::Initiators],
         winner: Winner::Smallest,
-        ..crate::described(name, restrictions.oriented())
+        ..crate::family::described(name, restrictions.oriented())
     }
 }
 

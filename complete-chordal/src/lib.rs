@@ -5,6 +5,8 @@
 extern crate alloc;
 
 pub mod bypass;
+mod family;
+
 pub mod chordal_elect;
 pub mod complete_elect;
 pub mod kelect;
@@ -18,8 +20,6 @@ pub use trade_off::TradeOff;
 #[cfg(feature = "simulate")]
 pub use {election_simulator as simulator, election_topologies as topologies};
 
-use election_core::{Description, Restrictions};
-
 /// Adds every protocol of this family to `registry`.
 #[cfg(feature = "serde")]
 pub fn register<R: election_core::Registry>(registry: &mut R) {
@@ -27,14 +27,4 @@ pub fn register<R: election_core::Registry>(registry: &mut R) {
     registry.add::<TradeOff<R::Id>>();
     registry.add::<Kelect<R::Id>>();
     registry.add::<ChordalElect<R::Id>>();
-}
-
-/// The start of a description in this family.
-const fn described(name: &'static str, restrictions: Restrictions) -> Description {
-    Description {
-        family: "complete-chordal",
-        restrictions,
-        uses_every_link: false,
-        ..Description::named(name)
-    }
 }

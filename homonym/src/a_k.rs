@@ -32,9 +32,9 @@ use core::cmp::Ordering;
 
 use election_core::{Bound, Description, Id, Size};
 
-use crate::Label;
 use crate::contest::{Contest, Homonym, Reply};
 use crate::knowledge::{ASYMMETRIC_WITHIN_K, K, LYNDON, SLIDES, bound, described};
+use crate::view::Label;
 
 /// A node that runs A_k.
 pub type HomonymA<I> = Homonym<I, Reader<I>>;

@@ -6,8 +6,9 @@
 use core::{fmt, hash::Hash, num::NonZeroU32};
 
 use election_core::{
-    Context, Description, Entity, Id, Kind, Local, Message, Port, Protocol, Role, Size, Wake,
+    Context, Description, Entity, Id, Local, Message, Port, Protocol, Role, Size, Wake,
 };
+pub use election_ring_protocols::ring::Signal;
 
 use crate::knowledge::told;
 
@@ -42,16 +43,6 @@ pub enum Reply<B> {
     Win,
     /// It has no rule for this ballot, which never comes while the restrictions hold.
     Unexpected(B),
-}
-
-/// A message on the ring.
-#[derive(Clone, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub enum Signal<B, I> {
-    /// Part of the contest.
-    Ballot(B),
-    /// The leader's label, on its one lap.
-    Elected(I),
 }
 
 /// The entity that plays the contest `C`, and then announces or learns the winner.
@@ -107,18 +98,18 @@ impl<I: Id, C: Contest<I>> Entity for Homonym<I, C> {
                     Reply::Discard => {}
                     Reply::Win => {
                         self.state = State::Announcing;
-                        cx.send(Port::RIGHT, Signal::Elected(self.label.clone()));
+                        cx.send(Port::RIGHT, Signal::Notify(self.label.clone()));
                     }
                     Reply::Unexpected(ballot) => self.state = State::AssumptionBrokenBy(ballot),
                 }
             }
-            (State::Playing(_), Signal::Elected(leader)) => {
+            (State::Playing(_), Signal::Notify(leader)) => {
                 self.state = State::Follower(leader.clone());
-                cx.send(Port::RIGHT, Signal::Elected(leader));
+                cx.send(Port::RIGHT, Signal::Notify(leader));
             }
             // Ballots that were under way when the leader won end here.
             (State::Announcing, Signal::Ballot(_)) => {}
-            (State::Announcing, Signal::Elected(_)) => self.state = State::Leader,
+            (State::Announcing, Signal::Notify(_)) => self.state = State::Leader,
             (
                 State::Asleep | State::Leader | State::Follower(_) | State::AssumptionBrokenBy(_),
                 _,
@@ -159,28 +150,5 @@ impl<I: Id, C: Contest<I>> Protocol for Homonym<I, C> {
     fn create(local: Local<'_, I>) -> Self {
         let known = told(&local, &C::DESCRIPTION.parameters[0]);
         Self::new(local.id, known)
-    }
-}
-
-impl<B: Message, I: Id> Message for Signal<B, I> {
-    const KINDS: &'static [&'static str] = B::KINDS;
-
-    #[inline]
-    fn kind(&self) -> Kind {
-        if let Self::Ballot(ballot) = self { ballot.kind() } else { Kind::Notification }
-    }
-
-    #[inline]
-    fn size(&self) -> Size {
-        if let Self::Ballot(ballot) = self { ballot.size() } else { Size::ID }
-    }
-}
-
-impl<B: fmt::Debug, I: fmt::Debug> fmt::Debug for Signal<B, I> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Ballot(ballot) => ballot.fmt(f),
-            Self::Elected(leader) => f.debug_tuple("Elected").field(leader).finish(),
-        }
     }
 }

@@ -1,10 +1,10 @@
 //! Which classes a labelled ring is in.
 
-use alloc::{vec, vec::Vec};
-use core::cmp::Ordering;
-use core::hash::{Hash, Hasher};
+use alloc::vec::Vec;
+use core::{cmp::Ordering, hash::Hash};
 
 use election_core::{End, Network, Port};
+use hashbrown::HashMap;
 
 /// What the labels of a ring allow, found in expected linear time.
 ///
@@ -47,10 +47,10 @@ impl Labelling {
     pub fn of<I: Ord + Hash>(labels: &[I]) -> Self {
         assert!(!labels.is_empty(), "a ring has at least one node");
         let (tallies, (smallest_view, period)) = (tally(labels), smallest_view(labels));
-        let unique = tallies.iter().filter(|tally| tally.copies == 1).map(|tally| tally.holder);
+        let unique = tallies.values().filter(|tally| tally.copies == 1).map(|tally| tally.holder);
         Self {
             distinct: tallies.len(),
-            multiplicity: tallies.iter().map(|tally| tally.copies).fold(1, usize::max),
+            multiplicity: tallies.values().map(|tally| tally.copies).fold(1, usize::max),
             period,
             smallest_unique: unique.min_by_key(|&node| &labels[node]),
             lyndon: (period == labels.len()).then_some(smallest_view),
@@ -99,39 +99,15 @@ fn smallest_view<I: Ord>(labels: &[I]) -> (usize, usize) {
 }
 
 /// A label, known by one of its holders, and how often it occurs.
-#[derive(Clone, Copy, Default)]
 struct Tally {
     holder: usize,
     copies: usize,
 }
 
-/// Counts each label in an open-addressed table, as `alloc` has no hash map.
-fn tally<I: Eq + Hash>(labels: &[I]) -> Vec<Tally> {
-    let mut table = vec![Tally::default(); labels.len() * 3 / 2 + 1];
-    for (node, label) in labels.iter().enumerate() {
-        let mut hasher = Scatter(0);
-        label.hash(&mut hasher);
-        let mut slot = ((u128::from(hasher.finish()) * table.len() as u128) >> 64) as usize;
-        while table[slot].copies > 0 && labels[table[slot].holder] != *label {
-            slot = (slot + 1) % table.len();
-        }
-        table[slot] = Tally { holder: node, copies: table[slot].copies + 1 };
+fn tally<I: Eq + Hash>(labels: &[I]) -> HashMap<&I, Tally> {
+    let mut tallies = HashMap::with_capacity(labels.len());
+    for (holder, label) in labels.iter().enumerate() {
+        tallies.entry(label).or_insert(Tally { holder, copies: 0 }).copies += 1;
     }
-    table.retain(|tally| tally.copies > 0);
-    table
-}
-
-/// A multiplicative hash, whose high bits depend on all of its input.
-struct Scatter(u64);
-
-impl Hasher for Scatter {
-    fn write(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            self.0 = (self.0.rotate_left(23) ^ u64::from(byte)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        }
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
+    tallies
 }

@@ -4,18 +4,19 @@
 
 extern crate alloc;
 
+pub mod contest;
+mod knowledge;
+mod labelling;
+pub mod view;
+
 pub mod a_k;
 pub mod afek_matias;
 pub mod b_k;
-pub mod contest;
 pub mod itai_rodeh;
-mod knowledge;
 pub mod known_size;
-mod labelling;
 pub mod no_knowledge;
 pub mod size_bound;
 pub mod u_k;
-mod view;
 
 pub use a_k::HomonymA;
 pub use afek_matias::AfekMatias;
@@ -27,7 +28,6 @@ pub use labelling::Labelling;
 pub use no_knowledge::NoKnowledge;
 pub use size_bound::SizeBound;
 pub use u_k::HomonymU;
-pub use view::Label;
 #[cfg(feature = "simulate")]
 pub use {election_simulator as simulator, election_topologies as topologies};
 

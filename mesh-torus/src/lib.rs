@@ -4,8 +4,9 @@
 
 extern crate alloc;
 
-pub mod elect_mesh;
 mod grid;
+
+pub mod elect_mesh;
 pub mod mark_boundary;
 pub mod oriented_mesh;
 pub mod unoriented_torus;

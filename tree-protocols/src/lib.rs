@@ -5,6 +5,7 @@
 extern crate alloc;
 
 mod saturation;
+
 pub mod tree_min;
 pub mod tree_root;
 

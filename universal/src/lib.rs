@@ -7,7 +7,7 @@ extern crate alloc;
 pub mod mega_merger;
 pub mod yo_yo;
 
-pub use election_core::{self, Entity, Outbox, Port, Process, Protocol, Role};
+pub use election_core::{self, Entity, Outbox, Port, Process, Protocol, Role, Weight};
 pub use mega_merger::MegaMerger;
 pub use yo_yo::YoYo;
 #[cfg(feature = "simulate")]

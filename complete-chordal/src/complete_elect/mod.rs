@@ -33,7 +33,7 @@ use election_core::{
     Restrictions, Role, Wake, Winner,
 };
 
-use crate::described;
+use crate::family::described;
 pub use signal::{Rank, Signal};
 
 /// A node that runs CompleteElect.

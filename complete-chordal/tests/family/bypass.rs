@@ -1,12 +1,14 @@
 //! Kelect and the chordal ring protocol against an independent calculation, and their pitfalls.
 
-use election_complete_chordal::bypass::{Direction, Election as Ballot, Signal};
 use election_complete_chordal::election_core::{Election, Failure, Network, Settings, Verdict};
-use election_complete_chordal::simulator::{Initiators, Schedule, Simulator};
-use election_complete_chordal::topologies::{Ids, Topology};
+use election_complete_chordal::simulator::{Initiators, Schedule};
+use election_complete_chordal::topologies::Topology;
 use election_complete_chordal::{Candidates, ChordalElect, Kelect, Protocol};
+use election_verify::harness::{
+    ascending, bound, forced, hostile, run, shuffled, simulator, unordered,
+};
 
-use crate::common::{ascending, bound, complete, hostile, run, unordered};
+use crate::networks::{chordal, complete, double_cube, every_chord_set};
 
 /// The length of the route that always takes the longest of the ascending `chords` that fits.
 fn hops(mut distance: usize, chords: &[usize]) -> u64 {
@@ -39,7 +41,7 @@ fn calculate(ids: &[u64], chords: &[usize], mut standing: Vec<usize>) -> (Option
 fn agrees<P: Protocol<Id = u64>>(network: &Topology, chords: &[usize], seeds: u64) {
     let n = network.nodes();
     for seed in 0..seeds {
-        let ids = Ids::Random.assign(n, seed, None).unwrap();
+        let ids = shuffled(n, seed);
         let some = Vec::from_iter((0..n).step_by(1 + seed as usize % 4));
         for (form, initiators, standing) in [
             (Candidates::All, Initiators::Random, Vec::from_iter(0..n)),
@@ -51,24 +53,6 @@ fn agrees<P: Protocol<Id = u64>>(network: &Topology, chords: &[usize], seeds: u6
             assert_eq!(report.messages.notification(), n as u64 - 1);
         }
     }
-}
-
-fn chordal(nodes: usize, chords: &[usize]) -> Topology {
-    let chords: Vec<_> = chords.iter().map(usize::to_string).collect();
-    format!("chordal:{nodes}:{}", chords.join(",")).parse().unwrap()
-}
-
-fn double_cube(nodes: usize) -> (Topology, Vec<usize>) {
-    let chords = (0..).map(|power| 1 << power).take_while(|&chord| chord < nodes).collect();
-    (format!("double-cube:{nodes}").parse().unwrap(), chords)
-}
-
-/// Every set of chords that includes 1, on rings of 2 to `most` nodes.
-fn every_chord_set(most: usize) -> impl Iterator<Item = (usize, Vec<usize>)> {
-    (2..=most).flat_map(|n| {
-        let chords = move |set: usize| (1..n).filter(|chord| set >> (chord - 1) & 1 == 1).collect();
-        (1..1 << (n - 1)).step_by(2).map(move |set| (n, chords(set)))
-    })
 }
 
 /// The largest ring that each stage can have.
@@ -163,21 +147,13 @@ fn unlabelled_ports_are_refused() {
 #[test]
 fn a_forced_run_fails_for_the_restriction_that_it_breaks() {
     let forced = |network: Topology, ids: [u64; 6]| {
-        let settings = Settings { force: true, ..Settings::default() };
-        let election = Election::<Kelect<_>>::with_settings(&network, ids, settings).unwrap();
-        Simulator::new(election).unwrap().run(&Schedule::default()).unwrap().verdict
+        simulator::<Kelect<_>>(&network, &ids, forced(&[]))
+            .run(&Schedule::default())
+            .unwrap()
+            .verdict
     };
     let few_links = forced(chordal(6, &[1]), [1, 4, 5, 2, 6, 7]);
     assert!(matches!(few_links, Verdict::Failed(Failure::NoSuchLink(_))), "{few_links}");
     let equal_ids = forced(complete(6), [1; 6]);
     assert!(matches!(equal_ids, Verdict::Failed(Failure::SeveralLeaders(_))), "{equal_ids}");
-}
-
-#[test]
-fn messages_survive_serialisation() {
-    let direction = Direction::Anticlockwise;
-    let ballot = Ballot { id: 7_u64, stage: 3, direction, travelled: 300, to_go: 2 };
-    let messages = [Signal::Election(ballot), Signal::Notify { leader: 1, to_go: 5 }];
-    let bytes = postcard::to_allocvec(&messages).unwrap();
-    assert_eq!(messages, postcard::from_bytes::<[_; 2]>(&bytes).unwrap());
 }

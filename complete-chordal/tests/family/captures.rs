@@ -4,15 +4,13 @@ use std::collections::BTreeMap;
 
 use election_complete_chordal::complete_elect::{Rank, Signal};
 use election_complete_chordal::election_core::{Election, Refusal, Settings};
-use election_complete_chordal::simulator::{
-    Delays, Initiators, Recording, Replay, Schedule, Simulator,
-};
-use election_complete_chordal::topologies::Ids;
-use election_complete_chordal::{
-    Candidates, CompleteElect, Outbox, Port, Process, Role, TradeOff, trade_off,
+use election_complete_chordal::simulator::{Initiators, Recording, Replay, Simulator};
+use election_complete_chordal::{Candidates, CompleteElect, Outbox, Port, Process, Role, TradeOff};
+use election_verify::harness::{
+    ascending, bound, hostile, run, shuffled, simulator, unit_delays, unordered,
 };
 
-use crate::common::{ascending, bound, complete, hostile, run, unordered};
+use crate::networks::complete;
 
 pub fn with_k(k: u64) -> Settings {
     Settings { parameters: [("k".into(), k)].into(), ..unordered(Candidates::Initiators) }
@@ -41,10 +39,8 @@ fn at_most_n_over_i_candidates_reach_stage_i() {
     for seed in 0..3000 {
         let n = 4 + seed as usize % 13;
         let network = complete(n).shuffle_ports(seed);
-        let ids = Ids::Random.assign(n, seed, None).unwrap();
-        let settings = unordered(Candidates::Initiators);
-        let election = Election::<CompleteElect<_>>::with_settings(&network, ids, settings);
-        let mut simulator = Simulator::new(election.unwrap()).unwrap();
+        let (ids, settings) = (shuffled(n, seed), unordered(Candidates::Initiators));
+        let mut simulator = simulator::<CompleteElect<_>>(&network, &ids, settings);
         let (mut recording, mut reached) = (Recording::default(), BTreeMap::new());
         let report = simulator.record(&hostile(seed, Initiators::All), &mut recording).unwrap();
         assert!(report.verdict.is_success(), "{}", report.verdict);
@@ -95,7 +91,7 @@ fn a_node_that_waits_for_its_owner_queues_captures_but_hears_the_announcement() 
 #[test]
 fn a_larger_k_takes_less_time_and_at_last_more_messages() {
     let network = complete(256).shuffle_ports(0);
-    let schedule = Schedule { delays: Delays::Unit, ..Schedule::default() };
+    let schedule = unit_delays();
     let reports = [2, 8, 32, 64, 128, 256]
         .map(|k| run::<TradeOff<_>>(&network, &ascending(&network), with_k(k), &schedule));
     assert!(reports.is_sorted_by(|a, b| a.time > b.time && a.bound < b.bound));
@@ -114,16 +110,4 @@ fn a_k_out_of_range_or_too_large_for_memory_is_refused() {
         assert!(matches!(election(k), Err(Refusal::ParameterRange { .. })));
     }
     assert!(Simulator::new(election(1_000_000).unwrap()).is_err());
-}
-
-#[test]
-fn messages_survive_serialisation() {
-    use trade_off::Signal::{Captures, Claim, Ok, Veto};
-    let rank = Rank { stage: 300, id: 7_u64 };
-    let attack = [Signal::Capture(rank.clone()), Signal::Warning(rank), Signal::Terminate(1)];
-    let answers = [Signal::Accept, Signal::Reject, Signal::Yes, Signal::No];
-    let messages: Vec<_> =
-        attack.into_iter().chain(answers).map(Captures).chain([Claim(2), Ok, Veto]).collect();
-    let bytes = postcard::to_allocvec(&messages).unwrap();
-    assert_eq!(messages, postcard::from_bytes::<Vec<_>>(&bytes).unwrap());
 }

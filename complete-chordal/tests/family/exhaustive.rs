@@ -4,10 +4,11 @@ use election_complete_chordal::election_core::Settings;
 use election_complete_chordal::{
     Candidates, ChordalElect, CompleteElect, Kelect, Protocol, TradeOff,
 };
-use election_verify::{Campaign, Check, IdOrders, Proof, assert_verified};
+use election_verify::harness::{ascending, unordered};
+use election_verify::{Campaign, IdOrders, Proof, assert_verified};
 
 use crate::captures::with_k;
-use crate::common::{ascending, complete, unordered};
+use crate::networks::complete;
 
 /// On a complete graph, every numbering of the ports gives every order of the ids too.
 fn with_any_ports<P: Protocol<Id = u64, Message: Send>>(
@@ -22,11 +23,7 @@ fn with_any_ports<P: Protocol<Id = u64, Message: Send>>(
         settings,
         ..Campaign::new(network, ids)
     };
-    match campaign.run::<P>(&|_| ()).unwrap().check {
-        Check::Verified(proof) => proof,
-        Check::Violated(counterexample) => panic!("{counterexample}"),
-        Check::Incomplete(limit, _) => panic!("{limit}"),
-    }
+    campaign.run::<P>(&|_| ()).unwrap().check.expect_verified()
 }
 
 /// Equation 37 allows 3 messages at n = 2, and 16 at n = 4.

@@ -207,3 +207,9 @@ fn a_node_knows_its_own_ports_also_from_a_briefing() {
         assert_eq!(election.briefing(2).entity::<Puppet<Tuned>>(), node);
     }
 }
+
+#[test]
+fn a_description_refuses_what_an_election_would() {
+    let admit = |ids: &[u32]| PLAIN.admit(&Graph::path(2), ids, Settings::default()).err();
+    assert_eq!([admit(&[1, 2]), admit(&[1, 1])], [None, lacking(Unmet::RepeatedId(0, 1))]);
+}

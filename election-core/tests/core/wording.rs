@@ -33,12 +33,15 @@ fn a_description_is_put_in_words() {
         [Winner::Smallest, Winner::Other("a corner")].map(Winner::describe).join(", or "),
         format!("{:?}", Weight::try_from(2.5).unwrap()),
     ];
-    assert_lines(lines, expect![[r#"
+    assert_lines(
+        lines,
+        expect![[r#"
         mesh, oriented, FIFO links, distinct ids, two rows
         ring
         the smallest id, or a corner
         2.5
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -55,7 +58,9 @@ fn a_wrong_shape_is_refused_with_an_example_of_the_right_one() {
         Shape::Ring,
     ];
     let unmet = CLASSES.into_iter().zip(shapes).map(|(needs, found)| Unmet::Shape { needs, found });
-    assert_lines(unmet, expect![[r#"
+    assert_lines(
+        unmet,
+        expect![[r#"
         needs a two-way network, such as ring:8, and this is a directed ring
         needs a ring, such as ring:8, and this is a tree
         needs a two-way ring, such as ring:8, and this is a 2 x 3 mesh
@@ -65,7 +70,8 @@ fn a_wrong_shape_is_refused_with_an_example_of_the_right_one() {
         needs a hypercube, such as hypercube:3, and this is a chordal ring
         needs a complete graph, such as complete:8, and this is a general graph
         needs a chordal ring, such as chordal:8:1,3, and this is a ring
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -85,7 +91,9 @@ fn a_refusal_names_its_cause() {
         lacking(Unmet::RepeatedId(2, 5)),
         lacking(Unmet::Condition("needs two rows".into())),
     ];
-    assert_lines(refusals, expect![[r#"
+    assert_lines(
+        refusals,
+        expect![[r#"
         the network has no nodes
         port 1 of node 3 must lead to a neighbour of its own, and that port back to it
         too few ids: 2 for 3 nodes; give one for each node
@@ -98,7 +106,8 @@ fn a_refusal_names_its_cause() {
         puppet needs FIFO links, and these are unordered
         puppet needs distinct ids, and nodes 2 and 5 have the same one
         puppet needs two rows
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -119,7 +128,9 @@ fn a_failure_names_the_nodes_to_look_at() {
         Failure::Endless,
         Failure::Unrepeatable,
     ];
-    assert_lines(failures, expect![[r#"
+    assert_lines(
+        failures,
+        expect![[r#"
         there are 2 leaders: nodes 2, 5
         traffic stopped with node 3 stuck, undecided
         every node decided, and there is no leader
@@ -134,7 +145,8 @@ fn a_failure_names_the_nodes_to_look_at() {
         everyone follows node 3, which has crashed
         a run can go on for ever
         a run does not repeat: handlers must depend on nothing but their input and the state that `Eq` compares
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -151,7 +163,9 @@ fn only_a_kept_promise_is_a_success() {
     ];
     let line =
         |verdict: Verdict| format!("{} {:?}: {verdict}", verdict.is_success(), verdict.leader());
-    assert_lines(verdicts.map(line), expect![[r#"
+    assert_lines(
+        verdicts.map(line),
+        expect![[r#"
         true Some(3): node 3 was elected
         true None: every node found that no election is possible
         true None: the highest rank was drawn more than once, so several lead
@@ -160,5 +174,6 @@ fn only_a_kept_promise_is_a_success() {
         false None: the memory limit of 7 MB ran out
         false None: a handler can flip more than 20 coins, too many to try all
         false None: the time limit of 1.5 s ran out
-    "#]]);
+    "#]],
+    );
 }

@@ -4,8 +4,9 @@ use election_homonym::election_core::{Election, Network, Settings, Verdict};
 use election_homonym::simulator::{Initiators, Report, Schedule, Simulator};
 use election_homonym::topologies::Topology;
 use election_homonym::{AfekMatias, Entity, ItaiRodeh, Outbox, Process, Protocol};
+use election_verify::harness::{simulator, told};
 
-use crate::common::{ring, run_cleanly, told};
+use crate::networks::{ring, run_cleanly};
 
 /// So many runs of nodes without ids, each shown to `watch`.
 fn runs<P: Protocol<Id = ()>>(
@@ -14,9 +15,7 @@ fn runs<P: Protocol<Id = ()>>(
     count: u64,
     mut watch: impl FnMut(Report<()>, &Simulator<'_, P>),
 ) {
-    let ids = vec![(); network.nodes()];
-    let election = Election::with_settings(network, ids, settings).unwrap();
-    let mut simulator = Simulator::new(election).unwrap();
+    let mut simulator = simulator(network, &vec![(); network.nodes()], settings);
     for seed in 0..count {
         watch(simulator.run(&Schedule { seed, ..Schedule::default() }).unwrap(), &simulator);
     }

@@ -1,14 +1,15 @@
 //! Every schedule and every coin flip, on small networks.
 
-use election_homonym::election_core::{Election, Failure, Links, Settings};
+use election_homonym::election_core::{Failure, Links, Settings};
 use election_homonym::topologies::Topology;
 use election_homonym::{
     AfekMatias, HomonymA, HomonymB, HomonymU, ItaiRodeh, KnownSize, NoKnowledge, Protocol,
     SizeBound,
 };
-use election_verify::{Check, Checker, Proof, assert_verified};
+use election_verify::harness::{self, forced, told};
+use election_verify::{Check, Proof, assert_verified};
 
-use crate::common::{forced, labellings, ring, run, told};
+use crate::networks::{labellings, ring, run};
 use crate::reference::{lyndon, multiplicity, smallest_unique};
 
 fn check<P: Protocol<Id = u64>>(
@@ -16,8 +17,7 @@ fn check<P: Protocol<Id = u64>>(
     labels: &[u64],
     settings: Settings,
 ) -> Result<Proof<u64>, Failure> {
-    let election = Election::<P>::with_settings(network, labels, settings).unwrap();
-    match Checker::default().check(&election).unwrap() {
+    match harness::check::<P>(network, labels, settings, None) {
         Check::Verified(proof) => Ok(proof),
         Check::Violated(counterexample) => Err(counterexample.failure),
         Check::Incomplete(limit, _) => panic!("{labels:?}: {limit}"),

@@ -1,11 +1,12 @@
 //! U_k, A_k and B_k within their classes.
 
 use election_homonym::election_core::{Election, Size, Verdict};
-use election_homonym::simulator::{Initiators, Recording, Replay, Report, Schedule, Simulator};
+use election_homonym::simulator::{Initiators, Recording, Replay, Report, Schedule};
 use election_homonym::topologies::Ids;
 use election_homonym::{HomonymA, HomonymB, HomonymU, Protocol};
+use election_verify::harness::{simulator, told, unit_delays};
 
-use crate::common::{ring, rings, run, run_cleanly, told, unit_delays};
+use crate::networks::{ring, rings, run, run_cleanly};
 use crate::reference::{decision_length, lyndon, multiplicity, phases, smallest_unique};
 
 /// The winner, the messages and the time.
@@ -130,8 +131,7 @@ type Sends<M> = Vec<(u64, M)>;
 /// What each node sends at unit delays, and the time at which the leader decides.
 fn history<P: Protocol<Id = u64>>(labels: &[u64], k: u64) -> (Vec<Sends<P::Message>>, u64) {
     let (ring, mut recording) = (ring(labels.len()), Recording::default());
-    let election = Election::<P>::with_settings(&ring, labels, told(&[("k", k)])).unwrap();
-    let mut simulator = Simulator::new(election).unwrap();
+    let mut simulator = simulator::<P>(&ring, labels, told(&[("k", k)]));
     assert!(simulator.record(&unit_delays(), &mut recording).unwrap().verdict.is_success());
     let (mut sent, mut decision) = (Vec::new(), None);
     let mut replay = Replay::new(simulator.election());

@@ -2,9 +2,11 @@
 
 use election_homonym::election_core::Verdict;
 use election_homonym::simulator::Schedule;
-use election_homonym::{KnownSize, Label, NoKnowledge, Outbox, Port, Process, Role, SizeBound};
+use election_homonym::view::Label;
+use election_homonym::{KnownSize, NoKnowledge, Outbox, Port, Process, Role, SizeBound};
+use election_verify::harness::{told, unit_delays};
 
-use crate::common::{rings, run, run_cleanly, told, unit_delays};
+use crate::networks::{rings, run, run_cleanly};
 use crate::reference::{last_candidate, lyndon, period};
 
 #[test]

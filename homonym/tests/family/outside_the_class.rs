@@ -1,12 +1,13 @@
 //! Rings that a protocol is not for: they are refused, and fail if forced.
 
-use election_homonym::election_core::{Election, Failure, Links, Settings, Verdict};
-use election_homonym::simulator::{Delays, Schedule, Simulator};
+use election_homonym::election_core::{Failure, Links, Settings, Verdict};
+use election_homonym::simulator::{Delays, Schedule};
 use election_homonym::{
     HomonymA, HomonymB, HomonymU, ItaiRodeh, KnownSize, NoKnowledge, Protocol, SizeBound,
 };
+use election_verify::harness::{forced, simulator, told};
 
-use crate::common::{forced, refusal, ring, rings, run, told};
+use crate::networks::{refusal, ring, rings, run};
 use crate::reference::{lyndon, multiplicity, period, smallest_unique};
 
 fn verdict<P: Protocol<Id = u64>>(labels: &[u64], k: u64) -> Verdict {
@@ -95,8 +96,7 @@ fn reordering_can_elect_the_wrong_node_or_two() {
     fn can_end_in<P: Protocol<Id = u64>>(labels: &[u64], verdict: Verdict) -> bool {
         let (ring, settings) =
             (ring(labels.len()), Settings { links: Links::Unordered, ..forced(&[]) });
-        let election = Election::<P>::with_settings(&ring, labels, settings).unwrap();
-        let mut simulator = Simulator::new(election).unwrap();
+        let mut simulator = simulator::<P>(&ring, labels, settings);
         let hostile =
             Schedule { delays: Delays::HeavyTail, budget: Some(200), ..Schedule::default() };
         (0..20_000).any(|seed| {

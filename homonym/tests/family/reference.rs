@@ -2,7 +2,7 @@
 
 use election_homonym::Labelling;
 
-use crate::common::{labellings, rings};
+use crate::networks::{labellings, rings};
 
 /// The labels that `node` reads, for ever: its own, and then upstream.
 pub fn view(labels: &[u64], node: usize) -> impl Iterator<Item = u64> + Clone {

@@ -1,13 +1,14 @@
 //! HyperElect against an independent calculation, and its known pitfalls.
 
 use election_hypercube::HyperElect;
+use election_hypercube::election_core::Candidates;
 use election_hypercube::simulator::Initiators;
-use election_verify::assert_verified;
+use election_verify::harness::{hostile, shuffled, simulator, unordered};
 
-use crate::common::{cube, proof, schedule, shuffled_ids, simulator};
+use crate::networks::cube;
 
 /// A match lands in a subcube, and visits the least node of each larger subcube around that spot.
-fn matches(ids: &[u64]) -> u64 {
+pub fn matches(ids: &[u64]) -> u64 {
     let least = |node: usize, dimensions: u32| {
         let first = node >> dimensions << dimensions;
         (first..first + (1 << dimensions)).min_by_key(|&node| ids[node]).unwrap()
@@ -25,9 +26,10 @@ fn matches(ids: &[u64]) -> u64 {
 /// The total, which must be the calculated one under each of so many schedules.
 fn total(ids: &[u64], schedules: u64) -> u64 {
     let (cube, others) = (cube(ids.len().ilog2()), ids.len() as u64 - 1);
-    let (mut simulator, expected) = (simulator::<HyperElect<_>>(&cube, ids), matches(ids));
+    let (mut simulator, expected) =
+        (simulator::<HyperElect<_>>(&cube, ids, unordered(Candidates::All)), matches(ids));
     for seed in 0..schedules {
-        let report = simulator.run(&schedule(Initiators::Random, seed)).unwrap();
+        let report = simulator.run(&hostile(seed, Initiators::Random)).unwrap();
         assert_eq!(report.leader, Some(1), "{ids:?}: {}", report.verdict);
         assert_eq!(
             (report.messages.election(), report.messages.notification()),
@@ -40,7 +42,7 @@ fn total(ids: &[u64], schedules: u64) -> u64 {
 #[test]
 fn the_ids_fix_the_count_under_any_schedule() {
     for seed in 0..90 {
-        total(&shuffled_ids(seed as u32 % 9, seed), 5);
+        total(&shuffled(1 << (seed % 9), seed), 5);
     }
 }
 
@@ -55,32 +57,4 @@ fn ids_in_node_order_cost_3n_less_3() {
 #[test]
 fn a_loser_keeps_the_path_to_its_victor() {
     assert_eq!(total(&[15, 11, 1, 8, 5, 6, 10, 7, 9, 14, 13, 12, 16, 3, 2, 4], 20), 75);
-}
-
-/// The figures hang on one dimension, and on two with the ids 1,2,3,4 and 1,2,4,3.
-#[test]
-fn every_schedule_of_the_smallest_cubes() {
-    for cube in ["hypercube:0", "hypercube:1", "hypercube:2"] {
-        assert_verified::<HyperElect<u64>>(cube);
-    }
-}
-
-#[test]
-fn every_schedule_of_four_dimensions_has_the_calculated_count() {
-    for seed in 0..10 {
-        let ids = shuffled_ids(4, seed);
-        let (proof, total) = (proof::<HyperElect<_>>(&cube(4), &ids, None), matches(&ids) + 15);
-        assert_eq!((proof.fewest, proof.most), (total, Some(total)));
-    }
-}
-
-#[test]
-fn messages_survive_serialisation() {
-    use election_hypercube::hyper_elect::Signal;
-    let messages =
-        [Signal::Match { id: 1_u64, stage: 3, source: 0b110, dest: 1 }, Signal::Notify(2)];
-    assert_eq!(
-        messages,
-        postcard::from_bytes::<[_; 2]>(&postcard::to_allocvec(&messages).unwrap()).unwrap()
-    );
 }

@@ -1,11 +1,13 @@
-//! What every registered protocol goes through, and a module for what is particular to each.
+//! What every registered protocol goes through. The modules test what is particular to some.
 
-mod common;
+mod exhaustive;
 mod hyper_elect;
+mod networks;
 mod unoriented;
 
 use election_hypercube::register;
-use election_verify::{Suite, harness::Golden};
+use election_verify::Suite;
+use election_verify::harness::{Contract, Golden};
 
 #[test]
 fn every_protocol_passes_the_property_suite() {
@@ -13,6 +15,11 @@ fn every_protocol_passes_the_property_suite() {
 }
 
 #[test]
-fn every_protocol_keeps_its_golden_transcript() {
-    register(&mut Golden(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden").into()));
+fn every_protocol_keeps_its_contract_with_the_drivers() {
+    register(&mut Contract);
+}
+
+#[test]
+fn every_protocol_matches_its_golden_files() {
+    Golden::assert(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden"), register);
 }

@@ -2,25 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use election_hypercube::simulator::{Initiators, Recording, Report, simulate};
+use election_hypercube::election_core::{Candidates, Settings};
+use election_hypercube::simulator::{Initiators, Report, simulate};
 use election_hypercube::topologies::Topology;
-use election_hypercube::unoriented_hypercube::Signal;
 use election_hypercube::{Protocol, UnorientedHypercube};
 use election_universal::MegaMerger;
-use election_verify::assert_verified;
+use election_verify::harness::{self, bound, hostile, shuffled, unordered};
 
-use crate::common::{cube, proof, schedule, shuffled_ids, simulator, unordered};
+use crate::networks::cube;
 
 fn run(dimensions: u32, initiators: Initiators, seed: u64) -> Report<u64> {
-    let (cube, ids) = (cube(dimensions).shuffle_ports(seed), shuffled_ids(dimensions, seed));
-    let mut simulator = simulator::<UnorientedHypercube<_>>(&cube, &ids);
-    let report = simulator.run(&schedule(initiators, seed)).unwrap();
-    assert!(
-        report.verdict.is_success(),
-        "{dimensions} dimensions, seed {seed}: {}",
-        report.verdict
-    );
-    report
+    let (cube, ids) = (cube(dimensions).shuffle_ports(seed), shuffled(1 << dimensions, seed));
+    let (settings, schedule) = (unordered(Candidates::Initiators), hostile(seed, initiators));
+    harness::run::<UnorientedHypercube<_>>(&cube, &ids, settings, &schedule)
 }
 
 #[test]
@@ -45,9 +39,8 @@ fn the_announcement_costs_its_waves_and_steps() {
 #[test]
 fn the_bound_for_each_node_is_as_calculated() {
     let bound = |dimensions: u32| {
-        let (cube, ids) = (cube(dimensions), shuffled_ids(dimensions, 0));
-        let bound = unordered::<UnorientedHypercube<_>>(&cube, &ids).bound(ids.len()).unwrap();
-        (bound as f64 / ids.len() as f64).round() as u64
+        let bound = bound::<UnorientedHypercube<_>>(&cube(dimensions), Settings::default());
+        (bound as f64 / f64::from(1 << dimensions)).round() as u64
     };
     assert_eq!([4, 6, 8, 10, 12, 14].map(bound), [81, 140, 260, 275, 400, 378]);
 }
@@ -56,7 +49,7 @@ fn the_bound_for_each_node_is_as_calculated() {
 #[test]
 fn twelve_dimensions_take_under_half_of_mega_mergers_messages() {
     fn total<P: Protocol<Id = u64>>(cube: &Topology) -> u64 {
-        let reports = (0..8).map(|seed| simulate::<P>(cube, shuffled_ids(12, seed)).unwrap());
+        let reports = (0..8).map(|seed| simulate::<P>(cube, shuffled(1 << 12, seed)).unwrap());
         reports
             .inspect(|report| assert!(report.verdict.is_success()))
             .map(|report| report.messages.total())
@@ -77,36 +70,4 @@ fn larger_cubes_elect_and_use_every_kind_of_message() {
         kinds.extend(report.messages.by_kind().filter(|kind| kind.1 > 0).map(|kind| kind.0));
     }
     assert_eq!(kinds.len(), 9, "{kinds:?}");
-}
-
-#[test]
-fn every_schedule_of_the_smallest_cubes() {
-    for cube in ["hypercube:0", "hypercube:1", "hypercube:2"] {
-        assert_verified::<UnorientedHypercube<u64>>(cube);
-    }
-}
-
-/// Three dimensions have the first near stage, and four the second.
-#[test]
-fn every_schedule_of_a_few_initiators_that_duel() {
-    for (dimensions, initiators) in [(3, vec![0, 1, 3, 6]), (4, vec![0, 3])] {
-        for seed in 0..8 {
-            let (cube, ids) =
-                (cube(dimensions).shuffle_ports(seed), shuffled_ids(dimensions, seed));
-            let proof = proof::<UnorientedHypercube<_>>(&cube, &ids, Some(initiators.clone()));
-            assert!(proof.leaders.is_subset(&initiators.iter().map(|&node| ids[node]).collect()));
-        }
-    }
-}
-
-#[test]
-fn messages_survive_serialisation() {
-    let (cube, mut recording) = (cube(7), Recording::default());
-    let mut simulator = simulator::<UnorientedHypercube<_>>(&cube, &shuffled_ids(7, 0));
-    let report = simulator.record(&schedule(Initiators::All, 0), &mut recording).unwrap();
-    let offered = recording.steps.iter().filter_map(|step| step.action.message());
-    let messages = Vec::from_iter(offered.map(|(_, message)| message.clone()));
-    assert!(messages.len() as u64 >= report.messages.total());
-    let bytes = postcard::to_allocvec(&messages).unwrap();
-    assert_eq!(messages, postcard::from_bytes::<Vec<Signal<u64>>>(&bytes).unwrap());
 }

@@ -1,11 +1,12 @@
 //! Every schedule, on unordered links. `checks/grids` goes further.
 
-use election_mesh_torus::election_core::Election;
+use election_mesh_torus::election_core::{Candidates, Network};
 use election_mesh_torus::topologies::Topology;
 use election_mesh_torus::{ElectMesh, MarkBoundary, OrientedMesh, Protocol, UnorientedTorus};
-use election_verify::{Checker, Proof, assert_verified};
+use election_verify::harness::{check, shuffled, unordered};
+use election_verify::{Proof, assert_verified};
 
-use crate::common::{grid, shuffled_ids, unordered};
+use crate::networks::grid;
 
 /// Without `initiators`, it covers every set of them.
 fn proof<P: Protocol<Id = u64>>(
@@ -13,8 +14,7 @@ fn proof<P: Protocol<Id = u64>>(
     ids: &[u64],
     initiators: Option<Vec<usize>>,
 ) -> Proof<u64> {
-    let election = Election::<P>::with_settings(grid, ids, unordered()).unwrap();
-    Checker { initiators, ..Checker::default() }.check(&election).unwrap().expect_verified()
+    check::<P>(grid, ids, unordered(Candidates::All), initiators).expect_verified()
 }
 
 /// MarkBoundary with these `initiators`, whose ids are 1, 2, 3, ... in that order.
@@ -69,7 +69,7 @@ fn a_long_torus_has_one_leader() {
 fn handrails_lead_round_sides_of_three_and_four() {
     for (rows, columns) in [(3, 3), (3, 4)] {
         let torus = grid("torus", rows, columns).shuffle_ports(0);
-        let (ids, n) = (shuffled_ids(&torus, 0), rows * columns);
+        let (ids, n) = (shuffled(torus.nodes(), 0), rows * columns);
         let proof = proof::<UnorientedTorus<_>>(&torus, &ids, Some((0..ids.len()).collect()));
         assert!(proof.fewest > 16 * n);
     }

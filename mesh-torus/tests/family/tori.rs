@@ -1,10 +1,11 @@
 //! The torus protocols against independent figures, and their known pitfalls.
 
-use election_mesh_torus::election_core::Election;
+use election_mesh_torus::election_core::{Network, Settings};
 use election_mesh_torus::simulator::Initiators;
 use election_mesh_torus::{MarkBoundary, UnorientedTorus};
+use election_verify::harness::{bound, shuffled};
 
-use crate::common::{grid, run, shuffled_ids};
+use crate::networks::{grid, run_hostile};
 
 /// A lone candidate walks round every square up to the first that is larger than the torus.
 fn cost_of_one_candidate(a: u64, b: u64) -> u64 {
@@ -22,10 +23,12 @@ fn one_candidate_costs_the_same_with_a_compass_or_a_handrail() {
     assert_eq!([4, 16, 64].map(|side| cost_of_one_candidate(side, side)), [79, 603, 5787]);
     for ((a, b), seed) in SIZES.into_iter().cycle().zip(0..110) {
         let torus = grid("torus", a, b);
-        let (ids, start) = (shuffled_ids(&torus, seed), (seed % (a * b)) as usize);
-        let oriented = run::<MarkBoundary<_>>(&torus, &ids, Initiators::nodes([start]), seed);
+        let (ids, start) = (shuffled(torus.nodes(), seed), (seed % (a * b)) as usize);
+        let oriented =
+            run_hostile::<MarkBoundary<_>>(&torus, &ids, Initiators::nodes([start]), seed);
         let torus = torus.shuffle_ports(seed);
-        let guided = run::<UnorientedTorus<_>>(&torus, &ids, Initiators::nodes([start]), seed);
+        let guided =
+            run_hostile::<UnorientedTorus<_>>(&torus, &ids, Initiators::nodes([start]), seed);
         assert_eq!([oriented.leader, guided.leader], [Some(ids[start]); 2]);
         assert_eq!(oriented.messages.total(), cost_of_one_candidate(a, b));
         assert_eq!(guided.messages.total(), cost_of_one_candidate(a, b) + 16 * a * b);
@@ -36,10 +39,15 @@ fn one_candidate_costs_the_same_with_a_compass_or_a_handrail() {
 fn reports_never_outnumber_markings_and_each_node_hears_once() {
     for ((a, b), seed) in SIZES.into_iter().cycle().zip(0..330) {
         let torus = grid("torus", a, b);
-        let ids = shuffled_ids(&torus, seed);
+        let ids = shuffled(torus.nodes(), seed);
         for report in [
-            run::<MarkBoundary<_>>(&torus, &ids, Initiators::Random, seed),
-            run::<UnorientedTorus<_>>(&torus.shuffle_ports(seed), &ids, Initiators::Random, seed),
+            run_hostile::<MarkBoundary<_>>(&torus, &ids, Initiators::Random, seed),
+            run_hostile::<UnorientedTorus<_>>(
+                &torus.shuffle_ports(seed),
+                &ids,
+                Initiators::Random,
+                seed,
+            ),
         ] {
             let count = |name| report.messages.by_kind().find(|kind| kind.0 == name).unwrap().1;
             assert!(count("seen") <= count("mark"));
@@ -50,11 +58,7 @@ fn reports_never_outnumber_markings_and_each_node_hears_once() {
 
 #[test]
 fn the_bound_on_a_square_is_at_most_56n() {
-    let bound = |side| {
-        let torus = grid("torus", side, side);
-        let election = Election::<MarkBoundary<_>>::new(&torus, Vec::from_iter(0..side * side));
-        election.unwrap().bound((side * side) as usize).unwrap()
-    };
+    let bound = |side| bound::<MarkBoundary<_>>(&grid("torus", side, side), Settings::default());
     assert_eq!([4, 5, 6, 8, 16, 64].map(bound), [479, 748, 1307, 2591, 11_831, 214_991]);
     assert!((3..150).all(|side| bound(side) <= 56 * side * side));
 }
@@ -62,7 +66,8 @@ fn the_bound_on_a_square_is_at_most_56n() {
 #[test]
 fn a_random_run_takes_about_8n() {
     let torus = grid("torus", 64, 64);
-    let report = run::<MarkBoundary<_>>(&torus, &shuffled_ids(&torus, 0), Initiators::All, 0);
+    let report =
+        run_hostile::<MarkBoundary<_>>(&torus, &shuffled(torus.nodes(), 0), Initiators::All, 0);
     assert!((7 * 4096..9 * 4096).contains(&report.messages.total()), "{:?}", report.messages);
 }
 
@@ -70,29 +75,11 @@ fn a_random_run_takes_about_8n() {
 fn the_four_by_four_torus_elects_its_minimum_in_384_messages() {
     for seed in 0..50 {
         let torus = grid("torus", 4, 4).shuffle_ports(seed);
-        let ids = shuffled_ids(&torus, seed);
-        let report = run::<UnorientedTorus<_>>(&torus, &ids, Initiators::Random, seed);
+        let ids = shuffled(torus.nodes(), seed);
+        let report = run_hostile::<UnorientedTorus<_>>(&torus, &ids, Initiators::Random, seed);
         assert_eq!(
             (report.leader, report.messages.total(), report.bound),
             (Some(1), 384, Some(384))
         );
     }
-}
-
-#[test]
-fn messages_survive_serialisation() {
-    use election_mesh_torus::mark_boundary::{self, Walk};
-    use election_mesh_torus::unoriented_torus::Signal;
-    let wrapped = 3.try_into().ok();
-    let walk =
-        Walk { stage: 9, id: 1_u64, saw_larger: true, leg: 2, hops: 4, leg_start: 7, wrapped };
-    let messages = [
-        Signal::Far(2),
-        Signal::Marking { signal: mark_boundary::Signal::Mark(walk), handrail: Some(5) },
-        Signal::Least { id: 1, radius: 3 },
-    ];
-    assert_eq!(
-        messages,
-        postcard::from_bytes::<[_; 3]>(&postcard::to_allocvec(&messages).unwrap()).unwrap()
-    );
 }

@@ -3,8 +3,9 @@
 use election_ring_protocols::election_core::{Keyword, Links, Settings};
 use election_ring_protocols::simulator::{Delays, Initiators, Report, Schedule};
 use election_ring_protocols::*;
+use election_verify::harness::unordered;
 
-use crate::common::{random_rings, run, unordered};
+use crate::networks::{random_rings, run_ring};
 use crate::reference;
 
 type Reference = fn(&[u64]) -> reference::Result;
@@ -18,7 +19,7 @@ fn for_each_run<P: Protocol<Id = u64>>(
         let starts = [Initiators::All, Initiators::Staggered].into_iter().cycle();
         for (&delays, initiators) in Delays::ALL.iter().zip(starts) {
             let schedule = Schedule { seed, delays, initiators, ..Schedule::default() };
-            test(&ids, run::<P>("ring", &ids, settings.clone(), &schedule));
+            test(&ids, run_ring::<P>("ring", &ids, settings.clone(), &schedule));
         }
     }
 }
@@ -86,7 +87,7 @@ fn assert_only_initiators_stand<P: Protocol<Id = u64>>(reference: Reference) {
         let standing: Vec<_> = nodes.clone().map(|node| ids[node]).collect();
         let schedule =
             Schedule { seed, initiators: Initiators::nodes(nodes), ..Schedule::default() };
-        let report = run::<P>("ring", &ids, unordered(Candidates::Initiators), &schedule);
+        let report = run_ring::<P>("ring", &ids, unordered(Candidates::Initiators), &schedule);
         let (n, (leader, among_themselves)) = (ids.len() as u64, reference(&standing));
         assert_eq!(
             (report.leader, report.messages.election(), report.messages.notification()),

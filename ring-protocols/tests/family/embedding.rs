@@ -7,7 +7,7 @@ use election_ring_protocols::control::Prober;
 use election_ring_protocols::*;
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::common::run_plainly;
+use crate::networks::run_plainly;
 
 /// Runs a ring of plain entities, with every message sent as bytes. They must agree on a leader.
 fn elects_over_bytes<E>(new: fn(String, Candidates) -> E)

@@ -1,36 +1,27 @@
 //! The rings of `docs/errata/rings.md`, on which the printed rules fail, under every schedule.
 
-use election_ring_protocols::election_core::{Election, Links, Network, Settings};
-use election_ring_protocols::topologies::{Spec, Topology};
+use election_ring_protocols::election_core::{Links, Network, Settings};
 use election_ring_protocols::*;
-use election_verify::{Check, Checker};
+use election_verify::Check;
+use election_verify::harness::{check, network, unordered};
 
-use crate::common::{Reversed, run_plainly, unordered};
+use crate::networks::{Reversed, run_plainly};
 use crate::reference;
 
 /// Every id that can win, and the fewest and most election messages.
 type Runs = (Vec<u64>, [u64; 2]);
 
-fn check<P: Protocol<Id = u64>>(
-    ring: &dyn Network,
-    ids: &[u64],
-    settings: Settings,
-) -> Check<u64, P::Message> {
-    let checker = Checker { initiators: Some((0..ids.len()).collect()), ..Checker::default() };
-    checker.check(&Election::<P>::with_settings(ring, ids, settings).unwrap()).unwrap()
-}
-
 /// All runs in which everyone starts. They must be proper elections, within the bound.
 fn runs_on<P: Protocol<Id = u64>>(ring: &dyn Network, ids: &[u64], links: Links) -> Runs {
-    let check = check::<P>(ring, ids, Settings { links, ..Settings::default() });
-    let Check::Verified(proof) = check else { panic!("{ids:?}: {check:?}") };
+    let (settings, everyone) = (Settings { links, ..Settings::default() }, 0..ids.len());
+    let proof = check::<P>(ring, ids, settings, Some(everyone.collect())).expect_verified();
     let totals = [proof.fewest, proof.most.unwrap()];
     (proof.leaders.into_iter().collect(), totals.map(|total| total - ids.len() as u64))
 }
 
 /// The same on an oriented ring of unordered links.
 fn runs<P: Protocol<Id = u64>>(ids: &[u64]) -> Runs {
-    runs_on::<P>(&Topology::generate(&Spec::Ring(ids.len()), 0).unwrap(), ids, Links::Unordered)
+    runs_on::<P>(&network(format!("ring:{}", ids.len())), ids, Links::Unordered)
 }
 
 fn always((leader, messages): reference::Result) -> Runs {
@@ -58,7 +49,7 @@ fn control_costs_at_most_its_ceiling() {
     for ids in [&[1, 2][..], &[1, 2, 3]] {
         assert_eq!(runs::<Control<_>>(ids).1[1], reference::control_ceiling(ids, 2));
     }
-    let (ring, ids) = (Topology::generate(&Spec::Ring(4), 0).unwrap(), [1, 3, 2, 4]);
+    let (ring, ids) = (network("ring:4"), [1, 3, 2, 4]);
     assert_eq!(runs_on::<Control<_>>(&ring, &ids, Links::Fifo), (vec![1], [28, 32]));
     // The announcement can overtake both probes of 2, which then get no reply.
     assert_eq!(runs::<Control<_>>(&ids), (vec![1], [26, 32]));
@@ -99,7 +90,7 @@ fn stages_with_feedback_elects_the_minimum() {
 #[test]
 fn alternate_does_need_orientation() {
     let forced = Settings { force: true, ..unordered(Candidates::All) };
-    let check = check::<Alternate<_>>(&first_reversed(3), &[1, 2, 3], forced);
+    let check = check::<Alternate<_>>(&first_reversed(3), &[1, 2, 3], forced, Some(vec![0, 1, 2]));
     assert!(matches!(check, Check::Violated(_)), "{check:?}");
 }
 
@@ -127,7 +118,7 @@ fn the_largest_id_can_win_min_max() {
 fn min_max_plus_copes_with_envelopes_from_far_ahead() {
     let far_ahead = [10, 13, 9, 11, 12, 2, 14, 1, 3, 8, 5, 4, 15, 6, 7];
     for ids in [&[1, 2, 3][..], &[1, 2, 4, 3], &[4, 6, 2, 5, 1, 3, 9, 8, 7], &far_ahead] {
-        let ring = Topology::generate(&Spec::DirectedRing(ids.len()), 0).unwrap();
+        let ring = network(format!("directed-ring:{}", ids.len()));
         let on_fifo = runs_on::<MinMaxPlus<_>>(&ring, ids, Links::Fifo);
         assert_eq!(on_fifo, always(reference::min_max_plus(ids)));
         let (leaders, _) = runs_on::<MinMaxPlus<_>>(&ring, ids, Links::Unordered);

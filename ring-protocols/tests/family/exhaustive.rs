@@ -1,9 +1,8 @@
 //! Every schedule on small rings. `checks/rings` goes further.
 
 use election_ring_protocols::*;
+use election_verify::harness::unordered;
 use election_verify::{Campaign, Check};
-
-use crate::common::unordered;
 
 /// Every order of ids on up to `most` nodes, in each form, on unordered links, and with every
 /// orientation that the protocol allows.

@@ -1,17 +1,18 @@
-//! What every registered protocol goes through, and modules for what is particular to some.
+//! What every registered protocol goes through. The modules test what is particular to some.
 
 mod as_far;
-mod common;
 mod counts;
 mod embedding;
 mod errata;
 mod exhaustive;
+mod networks;
 mod reference;
 mod time;
 mod worst;
 
 use election_ring_protocols::register;
-use election_verify::{Suite, harness::Golden};
+use election_verify::Suite;
+use election_verify::harness::{Contract, Golden};
 
 #[test]
 fn every_protocol_passes_the_property_suite() {
@@ -19,6 +20,11 @@ fn every_protocol_passes_the_property_suite() {
 }
 
 #[test]
-fn every_protocol_keeps_its_golden_transcript() {
-    register(&mut Golden(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden").into()));
+fn every_protocol_keeps_its_contract_with_the_drivers() {
+    register(&mut Contract);
+}
+
+#[test]
+fn every_protocol_matches_its_golden_files() {
+    Golden::assert(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden"), register);
 }

@@ -1,14 +1,15 @@
 //! Ideal time: the bounds of `docs/time.md`, and rings that reach them.
 
 use election_ring_protocols::election_core::{Network, Settings};
-use election_ring_protocols::simulator::{Delays, Initiators, Report, Schedule, Start};
+use election_ring_protocols::simulator::{Initiators, Report, Schedule, Start};
 use election_ring_protocols::topologies::{Spec, Topology};
 use election_ring_protocols::*;
+use election_verify::harness::{permutations, run, unit_delays};
 
-use crate::common::{Reversed, permutations, random_rings, run, run_on};
+use crate::networks::{Reversed, random_rings, run_ring};
 
 fn unit(seed: u64, initiators: Initiators) -> Schedule {
-    Schedule { seed, delays: Delays::Unit, initiators, ..Schedule::default() }
+    Schedule { seed, initiators, ..unit_delays() }
 }
 
 fn form(candidates: Candidates) -> Settings {
@@ -17,7 +18,7 @@ fn form(candidates: Candidates) -> Settings {
 
 /// The ideal time on an oriented ring.
 fn time<P: Protocol<Id = u64>>(ids: &[u64], settings: Settings, initiators: Initiators) -> u64 {
-    run::<P>("ring", ids, settings, &unit(0, initiators)).time
+    run_ring::<P>("ring", ids, settings, &unit(0, initiators)).time
 }
 
 /// What a row of the table is about.
@@ -68,7 +69,7 @@ impl election_core::Registry for Audit {
             for ring in shuffled.iter().chain([&oriented]) {
                 for &candidates in about.forms {
                     audit(about.name, ring, seed, candidates, &|schedule| {
-                        run_on::<P>(ring, &ids, form(candidates), schedule)
+                        run::<P>(ring, &ids, form(candidates), schedule)
                     });
                 }
             }
@@ -141,7 +142,7 @@ fn as_far_takes_quadratic_time_to_wake_an_unoriented_ring() {
             (ids[node], reversed[node]) = (n - turn, turn % 2 == 1);
         }
         let schedule = unit(0, Initiators::nodes([0]));
-        let report = run_on::<AsFar<_>>(&Reversed(reversed), &ids, Settings::default(), &schedule);
+        let report = run::<AsFar<_>>(&Reversed(reversed), &ids, Settings::default(), &schedule);
         assert_eq!(report.time as usize, n * (n - 1) / 2 + 2 * n);
     }
 }

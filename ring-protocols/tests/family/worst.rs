@@ -1,10 +1,10 @@
 //! The worst arrangements, and the bounds that they reach.
 
 use election_ring_protocols::election_core::Settings;
-use election_ring_protocols::simulator::{Delays, Schedule};
 use election_ring_protocols::*;
+use election_verify::harness::unit_delays;
 
-use crate::common::{run, run_plainly};
+use crate::networks::{run_plainly, run_ring};
 
 fn worst<P: Protocol>(n: usize) -> Vec<u64> {
     let ids = P::DESCRIPTION.worst_ids.unwrap()(n);
@@ -37,18 +37,17 @@ fn the_worst_ids_reach_the_bound() {
 
 #[test]
 fn stages_star_reaches_the_bound_when_nothing_comes_early() {
-    let schedule = Schedule { delays: Delays::Unit, ..Schedule::default() };
     let ids = worst::<StagesStar<u64>>(1024);
-    let report = run::<StagesStar<_>>("ring", &ids, Settings::default(), &schedule);
+    let report = run_ring::<StagesStar<_>>("ring", &ids, Settings::default(), &unit_delays());
     assert_eq!((report.messages.total(), report.bound), (23_552, Some(23_552)));
 }
 
 #[test]
 fn the_worst_ids_for_feedback_force_the_most_stages() {
-    let schedule = Schedule { delays: Delays::Unit, ..Schedule::default() };
     for n in 1..200 {
         let ids = worst::<StagesFeedback<u64>>(n);
-        let report = run::<StagesFeedback<_>>("ring", &ids, Settings::default(), &schedule);
+        let report =
+            run_ring::<StagesFeedback<_>>("ring", &ids, Settings::default(), &unit_delays());
         // Of the bound's 3n a stage, 2n are ids.
         let ids_sent = report.messages.by_kind().next();
         assert_eq!(ids_sent, Some(("election", report.bound.unwrap() / 3 * 2)), "n = {n}");

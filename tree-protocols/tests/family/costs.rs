@@ -4,7 +4,7 @@ use election_tree_protocols::election_core::{End, Keyword, Network, Port};
 use election_tree_protocols::simulator::{Costs, Delays, Initiators, Schedule};
 use election_tree_protocols::{Candidates, TreeMin, TreeRoot};
 
-use crate::common::Tree;
+use crate::networks::Tree;
 
 const STARTS: [Initiators; 3] = [Initiators::All, Initiators::Random, Initiators::Staggered];
 

@@ -1,10 +1,10 @@
 //! Every schedule on small trees. `checks/trees` goes further.
 
-use election_tree_protocols::election_core::{Links, Settings};
 use election_tree_protocols::{Protocol, TreeMin, TreeRoot};
+use election_verify::harness::unordered;
 use election_verify::{Campaign, Check, Networks};
 
-use crate::common::Tree;
+use crate::networks::Tree;
 
 /// Every tree of up to four nodes, with every order of ids and of ports, on unordered links.
 fn verify<P: Protocol<Id = u64, Message: Send>>() {
@@ -13,8 +13,7 @@ fn verify<P: Protocol<Id = u64, Message: Send>>() {
         let mut campaign = Campaign::new(network, ids);
         (campaign.networks, campaign.every_port_numbering) = (Networks::Connected(nodes), true);
         for &candidates in P::DESCRIPTION.forms {
-            campaign.settings =
-                Settings { links: Links::Unordered, candidates, ..Settings::default() };
+            campaign.settings = unordered(candidates);
             let findings = campaign.run::<P>(&|_| ()).unwrap();
             assert!(matches!(findings.check, Check::Verified(_)), "{findings:?}");
             assert_eq!(findings.verified, trees);

@@ -1,15 +1,13 @@
 //! The cases that the chapter misses, and what a transport of one's own relies on.
 
 use std::collections::BTreeSet;
-use std::fmt::Debug;
 
 use election_tree_protocols::simulator::{Initiators, Schedule};
 use election_tree_protocols::{
-    Candidates, Entity, Outbox, Port, Process, Role, TreeMin, TreeRoot, tree_min, tree_root,
+    Candidates, Entity, Outbox, Port, Process, Role, TreeMin, TreeRoot, tree_root,
 };
-use serde::{Serialize, de::DeserializeOwned};
 
-use crate::common::Tree;
+use crate::networks::Tree;
 
 #[test]
 fn a_lone_node_leads_without_a_message() {
@@ -46,16 +44,4 @@ fn the_root_depends_on_the_schedule() {
 fn a_smaller_node_that_was_woken_does_not_stand() {
     let schedule = Schedule { initiators: Initiators::nodes([2, 4]), ..Schedule::default() };
     assert_eq!(Tree::path(5).run::<TreeMin<_>>(Candidates::Initiators, &schedule).leader, Some(3));
-}
-
-fn round_trip<M: Serialize + DeserializeOwned + PartialEq + Debug>(messages: [M; 4]) {
-    let bytes = postcard::to_allocvec(&messages).unwrap();
-    assert_eq!(postcard::from_bytes::<[M; 4]>(&bytes).unwrap(), messages);
-}
-
-#[test]
-fn messages_survive_serialisation() {
-    use {tree_min::Signal as Min, tree_root::Signal as Root};
-    round_trip([Min::Wake, Min::Least(7), Min::Nobody, Min::Notify(3)]);
-    round_trip([Root::Wake, Root::Saturate, Root::Election(7), Root::Notify]);
 }

@@ -1,11 +1,13 @@
 //! Every schedule, with any initiators, on unordered links. `checks/graphs` goes further.
 
-use election_universal::election_core::{Links, Network, Settings};
+use election_universal::election_core::{Candidates, Network};
 use election_universal::topologies::Topology;
 use election_universal::{MegaMerger, Protocol, YoYo};
+use election_verify::harness::{permutations, unordered};
 use election_verify::{Campaign, Check, IdOrders, Networks, Proof, assert_verified};
 
-use crate::mega_merger::{calculate, path, weighted};
+use crate::mega_merger::calculate;
+use crate::networks::{path, weighted};
 
 /// Checks `networks` of so many `nodes` with the ids 1 to n, and says how many elections that was.
 fn verify<P: Protocol<Id = u64, Message: Send>>(
@@ -16,7 +18,7 @@ fn verify<P: Protocol<Id = u64, Message: Send>>(
     let campaign = Campaign {
         networks,
         ids: IdOrders::These(ids.clone()),
-        settings: Settings { links: Links::Unordered, ..Settings::default() },
+        settings: unordered(Candidates::All),
         ..Campaign::new(path(&[]), ids)
     };
     let findings = campaign.run::<P>(&|_| ()).unwrap();
@@ -55,13 +57,8 @@ fn loops_and_parallel_links_do_no_harm() {
 /// Among them are all the paths on which a reading of the source deadlocks, hangs or ends too early.
 #[test]
 fn mega_merger_is_verified_on_paths_of_up_to_6_nodes_with_weights_in_every_order() {
-    let mut orders = vec![vec![]];
-    for weight in 1..=5 {
-        let insert = |order: Vec<u32>| {
-            (0..=order.len()).map(move |at| [&order[..at], &[weight], &order[at..]].concat())
-        };
-        orders = orders.into_iter().flat_map(insert).collect();
-        orders.iter().for_each(|weights| verify_weighted(path(weights)));
+    for weights in (1..=5).flat_map(permutations) {
+        verify_weighted(path(&weights));
     }
 }
 

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use election_universal::election_core::{Election, Network, Refusal, Settings};
 use election_universal::mega_merger::{Length, Signal};
-use election_universal::simulator::{Delays, Report, Schedule, Simulator, simulate};
+use election_universal::simulator::{Report, Schedule, Simulator, simulate};
 use election_universal::topologies::petgraph::{self, data::Element, unionfind::UnionFind};
-use election_universal::topologies::{Ids, Link, Topology};
+use election_universal::topologies::{Link, Topology};
 use election_universal::{MegaMerger, Outbox, Port, Process};
+use election_verify::harness::{ascending, run, told, unit_delays};
 
-use crate::common::{hostile_runs, random_networks};
+use crate::networks::{hostile_runs, path, random_networks, weighted};
 
 /// Links by their nodes, the lower-numbered first.
 type Tree = BTreeSet<(usize, usize)>;
@@ -51,24 +52,6 @@ fn agrees(network: &Topology, ids: &[u64], seeds: u64) -> Tree {
         assert_eq!(children, tree.len());
     });
     tree
-}
-
-/// The same links, weighted by a shuffle of 1 to m that `weigh` maps.
-pub fn weighted(network: &Topology, seed: u64, weigh: fn(f64) -> f64) -> Topology {
-    let ranks = Ids::Random.assign(network.links().max(1) as usize, seed, None).unwrap();
-    let links = network.each_link().zip(ranks);
-    let links = links.map(|(link, rank)| (link.from, link.to, weigh(rank as f64)));
-    Topology::from_weighted_links(network.nodes(), links).unwrap()
-}
-
-/// A path with these weights.
-pub fn path(weights: &[u32]) -> Topology {
-    let links = weights.iter().enumerate().map(|(node, &weight)| (node, node + 1, weight.into()));
-    Topology::from_weighted_links(weights.len() + 1, links).unwrap()
-}
-
-fn ascending(network: &Topology) -> Vec<u64> {
-    Vec::from_iter(1..=network.nodes() as u64)
 }
 
 fn count(report: &Report<u64>, kind: &str) -> u64 {
@@ -117,8 +100,7 @@ fn ids_are_swapped_only_if_weights_tie_or_are_missing() {
 #[test]
 fn nodes_may_be_told_less_than_the_truth_but_not_more() {
     let run = |network: &Topology, distinct| {
-        let parameters = [("distinct-weights".to_owned(), distinct)].into();
-        let settings = Settings { parameters, ..Settings::default() };
+        let settings = told(&[("distinct-weights", distinct)]);
         let election = Election::<MegaMerger<_>>::with_settings(network, [1, 2, 3], settings)?;
         Ok(Simulator::new(election).unwrap().run(&Schedule::default()).unwrap())
     };
@@ -173,16 +155,14 @@ fn equation_41_is_false() {
     let across = (0..n / 2).map(|from| (from, from + n / 2, 10 * n + from));
     let links = path.chain(across).map(|(from, to, weight)| (from, to, weight as f64));
     let network = Topology::from_weighted_links(n, links).unwrap();
-    let election = Election::<MegaMerger<_>>::new(&network, ascending(&network)).unwrap();
-    let schedule = Schedule { delays: Delays::Unit, ..Schedule::default() };
-    let report = Simulator::new(election).unwrap().run(&schedule).unwrap();
-    assert!(report.verdict.is_success(), "{}", report.verdict);
+    let (ids, settings) = (ascending(&network), Settings::default());
+    let report = run::<MegaMerger<_>>(&network, &ids, settings, &unit_delays());
     let printed = 2 * network.links() + 4 * 1024 * 10 + 1;
     assert_eq!((printed, report.messages.total()), (44_031, 44_033));
 }
 
 #[test]
-fn messages_survive_serialisation() {
+fn messages_with_weights_survive_serialisation() {
     let name = Length { weight: 2.5.try_into().ok(), ends: Some((1_u64, 4)) };
     assert_eq!(format!("{name:?}"), "2.5 (1, 4)");
     let messages = vec![

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use election_universal::{YoYo, election_core::Election, topologies::Topology};
 
-use crate::common::{hostile_runs, random_networks};
+use crate::networks::{hostile_runs, random_networks};
 
 /// Election messages, and each follower's parent, by id.
 type Result = (u64, BTreeMap<u64, u64>);
@@ -99,15 +99,4 @@ fn fibonacci_trees_need_every_iteration_of_the_bound() {
         links = (1..=sources).map(|source| (source, nodes + source)).chain(turned).collect();
         (sources, nodes) = (nodes, nodes + sources);
     }
-}
-
-#[test]
-fn messages_survive_serialisation() {
-    use election_universal::yo_yo::{Signal, Vote};
-    let messages =
-        [Signal::Hello(1_u64), Signal::Value(2), Signal::Vote(Vote::Cut), Signal::Notify(3)];
-    assert_eq!(
-        messages,
-        postcard::from_bytes::<[_; 4]>(&postcard::to_allocvec(&messages).unwrap()).unwrap()
-    );
 }

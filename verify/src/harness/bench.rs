@@ -1,6 +1,11 @@
+//! A family's benchmark.
+
 use criterion::{BenchmarkId, Criterion, Throughput};
-use election_core::{Election, Keyword, Protocol, Registry};
-use election_simulator::{Delays, Schedule, Simulator};
+use election_core::{Keyword, Network, Protocol, Registry, Settings};
+use election_simulator::{Delays, Schedule};
+
+use super::samples::Samples;
+use super::{network, shuffled, simulator};
 
 /// Measures each protocol's messages per second, at unit and at random delays.
 pub struct Bench(Criterion);
@@ -18,10 +23,10 @@ impl Registry for Bench {
     type Id = u64;
 
     fn add<P: Protocol<Id = u64>>(&mut self) {
-        let (spec, network, ids) = super::sample(P::DESCRIPTION.restrictions.class, true);
-        let election =
-            Election::<P>::new(&network, ids).expect("a network of the protocol's class");
-        let mut simulator = Simulator::new(election).expect("a small network");
+        let spec = Samples::of(&P::DESCRIPTION).large;
+        let network = network(spec);
+        let ids = shuffled(network.nodes(), 0);
+        let mut simulator = simulator::<P>(&network, &ids, Settings::default());
         let mut group = self.0.benchmark_group(P::DESCRIPTION.name);
         for delays in [Delays::Unit, Delays::Random] {
             let schedule = Schedule { delays, ..Schedule::default() };

@@ -1,32 +1,60 @@
+//! Files that pin what each protocol does.
+
 use std::path::PathBuf;
 
-use election_core::{Election, Protocol, Registry};
-use election_simulator::{Recording, Replay, Schedule, Simulator};
+use election_core::{Network, Protocol, Registry, Settings};
+use election_simulator::{Recording, Replay, Schedule};
 use election_topologies::Ids;
+use expect_test::expect_file;
 
-/// Compares one small run of each protocol with the file `<name>.txt` in this folder.
-/// `UPDATE_EXPECT=1` in the environment rewrites the files.
-pub struct Golden(pub PathBuf);
+use super::figures::figures;
+use super::samples::Samples;
+use super::{network, shuffled, simulator};
+
+/// Compares a family with the files in a folder. `UPDATE_EXPECT=1` in the environment rewrites them.
+///
+/// `<name>.txt` is one small run of a protocol, step by step. `figures.txt` has what each protocol
+/// says of itself, its bounds, and what fixed runs cost. So none of that changes unnoticed.
+pub struct Golden {
+    folder: PathBuf,
+    figures: Vec<String>,
+}
+
+impl Golden {
+    /// Tests the protocols that `register` adds.
+    ///
+    /// # Panics
+    /// If a file differs.
+    pub fn assert(folder: impl Into<PathBuf>, register: fn(&mut Self)) {
+        let mut golden = Self { folder: folder.into(), figures: Vec::new() };
+        register(&mut golden);
+        expect_file![golden.folder.join("figures.txt")].assert_eq(&golden.figures.join("\n"));
+    }
+}
 
 impl Registry for Golden {
     type Id = u64;
 
     fn add<P: Protocol<Id = u64>>(&mut self) {
-        let name = P::DESCRIPTION.name;
-        let (spec, network, ids) = super::sample(P::DESCRIPTION.restrictions.class, false);
-        let mut lines =
-            vec![format!("elect run {name} {spec} --ids {} --steps", Ids::List(ids.clone()))];
-        let election =
-            Election::<P>::new(&network, ids).expect("a network of the protocol's class");
-        let (mut simulator, mut recording) =
-            (Simulator::new(election).expect("a small network"), Recording::default());
-        let report =
-            simulator.record(&Schedule::default(), &mut recording).expect("everyone can initiate");
-        Replay::new(simulator.election())
-            .play(&recording, |event| lines.push(event.to_string()))
-            .expect("a run replays");
-        let (messages, bits) = (report.messages.total(), report.messages.bits(8));
-        lines.push(format!("{}: {messages} messages, {bits} bits with ids of 8\n", report.verdict));
-        expect_test::expect_file![self.0.join(format!("{name}.txt"))].assert_eq(&lines.join("\n"));
+        let file = self.folder.join(format!("{}.txt", P::DESCRIPTION.name));
+        expect_file![file].assert_eq(&transcript::<P>());
+        self.figures.push(figures::<P>());
     }
+}
+
+fn transcript<P: Protocol<Id = u64>>() -> String {
+    let (protocol, name) = (P::DESCRIPTION.name, Samples::of(&P::DESCRIPTION).tiny);
+    let network = network(name);
+    let ids = shuffled(network.nodes(), 0);
+    let mut simulator = simulator::<P>(&network, &ids, Settings::default());
+    let mut lines = vec![format!("elect run {protocol} {name} --ids {} --steps", Ids::List(ids))];
+    let mut recording = Recording::default();
+    let report =
+        simulator.record(&Schedule::default(), &mut recording).expect("everyone can start");
+    Replay::new(simulator.election())
+        .play(&recording, |event| lines.push(event.to_string()))
+        .expect("a run replays");
+    let (messages, bits) = (report.messages.total(), report.messages.bits(8));
+    lines.push(format!("{}: {messages} messages, {bits} bits with ids of 8\n", report.verdict));
+    lines.join("\n")
 }

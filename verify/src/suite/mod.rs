@@ -12,7 +12,8 @@ pub use case::Case;
 /// Runs a protocol on random networks of its class, with random ids, ports, initiators, late
 /// wake-ups and delays, and holds each run to all that its description promises.
 ///
-/// As a [`Registry`], it tests each protocol that is added and panics if one fails.
+/// As a [`Registry`], it tests each protocol that is added, prints a line if it passes, and panics
+/// if not.
 #[derive(Clone, Copy, Debug)]
 pub struct Suite {
     /// How many runs. The default is 256, or the environment's `PROPTEST_CASES`.
@@ -87,6 +88,7 @@ impl Registry for Suite {
 
     fn add<P: Protocol<Id = u64>>(&mut self) {
         self.run::<P>().unwrap_or_else(|error| panic!("{error}"));
+        println!("{} passed {} runs", P::DESCRIPTION.name, self.cases);
     }
 }
 

@@ -3,8 +3,9 @@
 use election_homonym::Protocol;
 use election_homonym::election_core::driver::Offer;
 use election_homonym::election_core::{Election, Refusal, Settings};
-use election_homonym::simulator::{Delays, Recording, Replay, Report, Schedule, Simulator};
+use election_homonym::simulator::{Recording, Replay, Report, Schedule};
 use election_homonym::topologies::{Ids, Topology};
+use election_verify::harness::{network, simulator, unit_delays};
 
 /// Every labelling of 1 to `most` nodes, up to renaming that keeps the labels' order.
 pub fn labellings(most: u32) -> impl Iterator<Item = Vec<u64>> {
@@ -28,20 +29,7 @@ pub fn rings() -> impl Iterator<Item = Vec<u64>> {
 }
 
 pub fn ring(nodes: usize) -> Topology {
-    format!("directed-ring:{nodes}").parse().unwrap()
-}
-
-pub fn told(parameters: &[(&str, u64)]) -> Settings {
-    let parameters = parameters.iter().map(|&(name, value)| (name.into(), value)).collect();
-    Settings { parameters, ..Settings::default() }
-}
-
-pub fn forced(parameters: &[(&str, u64)]) -> Settings {
-    Settings { force: true, ..told(parameters) }
-}
-
-pub fn unit_delays() -> Schedule {
-    Schedule { delays: Delays::Unit, ..Schedule::default() }
+    network(format!("directed-ring:{nodes}"))
 }
 
 /// Why `P` refuses the directed ring with these labels.
@@ -49,11 +37,9 @@ pub fn refusal<P: Protocol<Id = u64>>(labels: &[u64], settings: Settings) -> Opt
     Election::<P>::with_settings(&ring(labels.len()), labels, settings).err()
 }
 
-/// One run on a directed ring, with everyone starting and unit delays.
+/// One run on a directed ring, with everyone starting and unit delays. It may fail.
 pub fn run<P: Protocol<Id = u64>>(labels: &[u64], settings: Settings) -> Report<u64> {
-    let ring = ring(labels.len());
-    let election = Election::<P>::with_settings(&ring, labels, settings).unwrap();
-    Simulator::new(election).unwrap().run(&unit_delays()).unwrap()
+    simulator::<P>(&ring(labels.len()), labels, settings).run(&unit_delays()).unwrap()
 }
 
 /// A run that must end cleanly: every node halts, and none gets a message afterwards.
@@ -63,8 +49,7 @@ pub fn run_cleanly<P: Protocol<Id = u64>>(
     schedule: &Schedule,
 ) -> Report<u64> {
     let (ring, mut recording) = (ring(labels.len()), Recording::default());
-    let election = Election::<P>::with_settings(&ring, labels, settings).unwrap();
-    let mut simulator = Simulator::new(election).unwrap();
+    let mut simulator = simulator::<P>(&ring, labels, settings);
     let report = simulator.record(schedule, &mut recording).unwrap();
     assert!((0..labels.len()).all(|node| simulator.node(node).entity().is_halted()), "{labels:?}");
     Replay::new(simulator.election())
