@@ -221,6 +221,10 @@ impl<I: Ord + Clone, T: Deref<Target = [I]>> Ranked for T {
     }
 
     fn repeated(&self) -> Option<(usize, usize)> {
+        // Among a few ids, comparing every pair is several times as quick as sorting a copy.
+        if self.len() <= 32 && (1..self.len()).all(|node| !self[..node].contains(&self[node])) {
+            return None;
+        }
         let mut sorted = self.to_vec();
         sorted.sort_unstable();
         let twice = &sorted.windows(2).find(|pair| pair[0] == pair[1])?[0];
