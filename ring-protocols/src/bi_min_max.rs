@@ -11,7 +11,8 @@
 //!   leader. The bound on the stages is MinMax's: about 1.44 log₂ n.
 //! - **Origin.** Our own derivation. Santoro's chapter lists such a protocol in Figure 33 and sets
 //!   it as Problem 9.4, but gives no rules. It credits Moran, Shalom and Zaks, and van Leeuwen and
-//!   Tan; these rules have not been compared with theirs.
+//!   Tan.
+//! - **Departures.** Unknown: these rules have not been compared with theirs.
 //!
 //! ```
 //! use election_ring_protocols::{BiMinMax, simulator::simulate, topologies::Topology};
