@@ -112,6 +112,16 @@ pub enum Role<I> {
 }
 
 impl<I> Role<I> {
+    /// The same role, borrowing the leader's id.
+    pub fn as_ref(&self) -> Role<&I> {
+        match self {
+            Self::Leader => Role::Leader,
+            Self::Follower(leader) => Role::Follower(leader),
+            Self::BlindFollower => Role::BlindFollower,
+            Self::Impossible => Role::Impossible,
+        }
+    }
+
     /// The same role, with the leader's id in another form.
     pub fn map<J>(self, convert: impl FnOnce(I) -> J) -> Role<J> {
         match self {

@@ -1,0 +1,250 @@
+//! A node's life: link up, run the entity, close the election or abandon it.
+
+mod links;
+
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::pin::pin;
+use std::time::Duration;
+
+use election_core::{Description, Port};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep_until, timeout};
+use tracing::{Instrument, debug, info, info_span};
+
+use crate::machine::{Input, Machine, Mishap, Standing};
+use crate::wave::Wave;
+use crate::wire::Letter;
+use crate::{Cause, Config, Error, Fault};
+use links::Links;
+
+/// How long a released node waits to be sure that its neighbours are released too.
+const FAREWELL: Duration = Duration::from_secs(2);
+const YEAR: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+
+pub(crate) enum Event {
+    Link(Port, News),
+    /// A connection was not let in, for this reason.
+    TurnedAway(String),
+    Stop,
+}
+
+pub(crate) enum News {
+    /// Both ends know each other's life, and letters flow.
+    Up,
+    Down(String),
+    /// The link can never come up again.
+    Lost(String),
+    Letter(Letter),
+}
+
+enum Ending {
+    /// Every node has decided.
+    Released,
+    /// There is no leader to release this node, and it has nothing more to do.
+    Done,
+    /// A node with a provisional role was stopped. The others go on.
+    Left,
+    Abandoned(Fault),
+}
+
+struct Driver {
+    name: String,
+    machine: Box<dyn Machine>,
+    initiator: bool,
+    is_provisional: bool,
+    links: Links,
+    events: UnboundedReceiver<Event>,
+    started: Instant,
+    timeout: Duration,
+    /// Messages that came before the entity began. `None` once it has.
+    early: Option<Vec<(Port, Vec<u8>)>>,
+    sent: Vec<(Port, Vec<u8>)>,
+    standing: Standing,
+    wave: Wave,
+}
+
+/// Starts a node's tasks. The one returned owns the others, and ends with any fault that it met.
+pub(crate) fn spawn(
+    machine: Box<dyn Machine>,
+    about: &Description,
+    config: Config,
+    listener: std::net::TcpListener,
+) -> Result<(UnboundedSender<Event>, JoinSet<Option<Fault>>), Error> {
+    let _span = info_span!("node", name = config.name).entered();
+    let (sender, events) = unbounded_channel();
+    let driver = Driver {
+        links: Links::open(&config, about.name, listener, &sender)?,
+        name: config.name,
+        machine,
+        initiator: config.initiator,
+        is_provisional: !about.promise.roles_are_final(),
+        events,
+        started: Instant::now(),
+        timeout: config.timeout.min(YEAR),
+        early: Some(Vec::new()),
+        sent: Vec::new(),
+        standing: Standing::Busy,
+        wave: Wave::new(config.neighbours.len()),
+    };
+    let mut task = JoinSet::new();
+    task.spawn(driver.run().in_current_span());
+    Ok((sender, task))
+}
+
+impl Driver {
+    async fn run(mut self) -> Option<Fault> {
+        let ending = self.elect().await;
+        let time_left = self.timeout.saturating_sub(self.started.elapsed());
+        let (fault, farewell) = match ending {
+            Ending::Released => {
+                info!("every node has decided");
+                self.links.send_all(|| Letter::Release);
+                (None, FAREWELL.min(time_left))
+            }
+            // Undecided neighbours may still need this node's last messages.
+            Ending::Done => (None, time_left),
+            Ending::Left => (None, self.moment()),
+            Ending::Abandoned(fault) => (Some(self.abandon(fault).await), self.moment()),
+        };
+        if timeout(farewell, self.links.close()).await.is_err() {
+            debug!("not every neighbour answered the farewell");
+        }
+        fault
+    }
+
+    async fn elect(&mut self) -> Ending {
+        let mut alarm = pin!(sleep_until(self.alarm()));
+        let mut flow = self.begin_if_linked();
+        loop {
+            if let Break(ending) = flow {
+                return ending;
+            }
+            let event = tokio::select! {
+                biased;
+                () = &mut alarm => return Ending::Abandoned(self.fault(Cause::Timeout)),
+                event = self.events.recv() => event.unwrap_or(Event::Stop),
+            };
+            let is_letter = matches!(event, Event::Link(_, News::Letter(_)));
+            flow = self.handle(event);
+            if !is_letter {
+                alarm.as_mut().reset(self.alarm());
+            }
+        }
+    }
+
+    /// The time given to each step of abandoning: asking for the cause, and passing it on.
+    fn moment(&self) -> Duration {
+        (self.timeout / 20).min(Duration::from_millis(500))
+    }
+
+    /// When to abandon the election, so as to be gone within the timeout.
+    fn alarm(&self) -> Instant {
+        let since = if self.is_provisional { self.links.down_since() } else { Some(self.started) };
+        since.map_or(Instant::now() + 100 * YEAR, |since| since + self.timeout - 3 * self.moment())
+    }
+
+    fn handle(&mut self, event: Event) -> ControlFlow<Ending> {
+        match event {
+            Event::Link(port, News::Letter(letter)) => return self.read(port, letter),
+            Event::Link(port, News::Up) => {
+                self.links.note_up(port);
+                return self.begin_if_linked();
+            }
+            Event::Link(port, News::Down(trouble)) => self.links.note_down(port, trouble),
+            Event::Link(port, News::Lost(trouble)) => {
+                return self.fail(self.links.blame(port, trouble));
+            }
+            Event::TurnedAway(reason) => self.links.note_turned_away(reason),
+            Event::Stop if self.is_provisional && self.early.is_none() => {
+                return Break(Ending::Left);
+            }
+            Event::Stop => return self.fail(self.links.outage().unwrap_or(Cause::Stopped)),
+        }
+        Continue(())
+    }
+
+    /// The entity acts only once every neighbour knows this life of the node. Were the node to
+    /// start again, they would all refuse it, so it cannot act twice in one election.
+    fn begin_if_linked(&mut self) -> ControlFlow<Ending> {
+        let Some(early) = self.early.take_if(|_| self.links.have_all_been_up()) else {
+            return Continue(());
+        };
+        info!("every link is up");
+        self.step(Input::Begin { initiator: self.initiator })?;
+        early.iter().try_for_each(|(port, bytes)| self.step(Input::Message(*port, bytes)))
+    }
+
+    fn read(&mut self, port: Port, letter: Letter) -> ControlFlow<Ending> {
+        match (letter, &mut self.early) {
+            (Letter::Message(bytes), Some(early)) => early.push((port, bytes)),
+            (Letter::Message(bytes), None) => return self.step(Input::Message(port, &bytes)),
+            (Letter::Echo, _) => {
+                self.wave.hear(port);
+                return self.advance_wave();
+            }
+            (Letter::Release, _) if self.wave.has_answered() => return Break(Ending::Released),
+            // Only a protocol with two leaders releases a node that its wave has not passed.
+            (Letter::Release, _) => {}
+            (Letter::Abandon(fault), _) => return Break(Ending::Abandoned(fault)),
+        }
+        Continue(())
+    }
+
+    fn step(&mut self, input: Input) -> ControlFlow<Ending> {
+        self.standing = match self.machine.step(input, &mut self.sent) {
+            Ok(standing) => standing,
+            Err(Mishap::Panicked) => return self.fail(Cause::Panicked),
+            Err(Mishap::Recanted) => return self.fail(Cause::Recanted),
+            // It would come again the same, and to skip it would be to lose it.
+            Err(Mishap::Unreadable(port)) => {
+                let trouble = "its messages are of another type than this node's".to_owned();
+                return self.fail(self.links.blame(port, trouble));
+            }
+        };
+        self.sent.drain(..).for_each(|(port, bytes)| self.links.send(port, Letter::Message(bytes)));
+        if self.standing == Standing::Done { Break(Ending::Done) } else { self.advance_wave() }
+    }
+
+    fn advance_wave(&mut self) -> ControlFlow<Ending> {
+        let is_home = self.wave.advance(self.standing, |port| self.links.send(port, Letter::Echo));
+        if is_home { Break(Ending::Released) } else { Continue(()) }
+    }
+
+    fn fault(&self, cause: Cause) -> Fault {
+        Fault { node: self.name.clone(), cause }
+    }
+
+    fn fail(&self, cause: Cause) -> ControlFlow<Ending> {
+        Break(Ending::Abandoned(self.fault(cause)))
+    }
+
+    /// Tells the neighbours of `fault`. A bare timeout spreads as a question, and a node that has a
+    /// link down answers it, so that even distant nodes can name that link.
+    async fn abandon(&mut self, mut fault: Fault) -> Fault {
+        if fault.cause == Cause::Timeout {
+            if let Some(outage) = self.links.outage() {
+                fault = self.fault(outage);
+            } else {
+                self.links.send_all(|| Letter::Abandon(fault.clone()));
+                let Ok(Some(cause)) = timeout(self.moment(), self.explanation()).await else {
+                    return fault;
+                };
+                fault = cause;
+            }
+        }
+        info!(%fault, "abandoning the election");
+        self.links.send_all(|| Letter::Abandon(fault.clone()));
+        fault
+    }
+
+    async fn explanation(&mut self) -> Option<Fault> {
+        loop {
+            if let Event::Link(_, News::Letter(Letter::Abandon(fault))) = self.events.recv().await?
+                && fault.cause != Cause::Timeout
+            {
+                return Some(fault);
+            }
+        }
+    }
+}

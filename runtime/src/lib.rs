@@ -1,0 +1,19 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod config;
+mod credentials;
+mod door;
+mod driver;
+mod error;
+mod link;
+mod machine;
+mod node;
+mod wave;
+mod wire;
+
+pub use config::{Config, Neighbour};
+pub use credentials::Credentials;
+pub use error::{Cause, Error, Fault};
+pub use machine::Status;
+pub use node::{Node, Outcome, elect};

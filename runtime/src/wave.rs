@@ -1,0 +1,56 @@
+//! The closing wave, by which the leader learns that every node has decided.
+//!
+//! It is Chang's echo algorithm, held up at each node until that node decides. One signal crosses
+//! each link in each direction, and a node's signal to its parent comes last.
+
+use election_core::Port;
+
+use crate::machine::Standing;
+
+pub(crate) struct Wave {
+    degree: usize,
+    heard: usize,
+    /// Where the wave first came from. The leader has no parent.
+    parent: Option<Port>,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Waiting,
+    PassedOn,
+    Answered,
+}
+
+impl Wave {
+    pub(crate) fn new(degree: usize) -> Self {
+        Self { degree, heard: 0, parent: None, stage: Stage::Waiting }
+    }
+
+    pub(crate) fn hear(&mut self, port: Port) {
+        self.heard += 1;
+        if self.stage == Stage::Waiting {
+            self.parent.get_or_insert(port);
+        }
+    }
+
+    /// Signals wherever that is now due, and says whether the wave has come home to this node.
+    pub(crate) fn advance(&mut self, standing: Standing, mut signal: impl FnMut(Port)) -> bool {
+        let is_due =
+            standing == Standing::Leader || (standing == Standing::Follower && self.heard > 0);
+        if self.stage == Stage::Waiting && is_due {
+            self.stage = Stage::PassedOn;
+            Port::all(self.degree).filter(|&port| Some(port) != self.parent).for_each(&mut signal);
+        }
+        if self.stage == Stage::PassedOn && self.heard == self.degree {
+            self.stage = Stage::Answered;
+            return self.parent.map(signal).is_none();
+        }
+        false
+    }
+
+    /// Whether this node's part is done, so that a release can be meant for it.
+    pub(crate) fn has_answered(&self) -> bool {
+        self.stage == Stage::Answered
+    }
+}

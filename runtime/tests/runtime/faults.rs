@@ -1,0 +1,188 @@
+//! Neighbours that are late, missing, dead or forgetful, and entities that misbehave.
+
+use election_core::{Context, Description, Entity, Local, Port, Protocol, Role, Wake};
+use election_homonym::NoKnowledge;
+use election_ring_protocols::Stages;
+use election_runtime::{Cause, Config, Error, Node};
+
+use crate::stage::{Stage, assert_blames, elected, faults, outcomes, until};
+
+type Ring = Stages<u64>;
+
+#[tokio::test]
+async fn what_is_sent_before_a_node_is_up_waits_for_it() {
+    let stage = Stage::new("ring:6");
+    let mut nodes = stage.start::<Ring>([4, 2, 0, 3, 1]);
+    until(|| nodes[1].status().received == 2).await;
+    assert!(nodes.iter().all(|node| node.status().role.is_none()));
+    nodes.extend(stage.start::<Ring>([5]));
+    assert_eq!(elected(nodes).await, 1);
+}
+
+#[tokio::test]
+async fn every_node_names_a_link_of_the_one_that_never_came() {
+    let mut stage = Stage::new("ring:8").with_timeout(60);
+    // The node that gives up first is as far from the gap as can be.
+    stage.configs[4].timeout /= 15;
+    for fault in faults(stage.start::<Ring>(1..8)).await {
+        assert_blames(&fault, "node-0", "never came up");
+    }
+}
+
+/// A ring of five without node 4, where node 1 has begun and sent its id.
+async fn stalled(timeout: u64) -> (Stage, Vec<Node<u64>>) {
+    let stage = Stage::new("ring:5").with_timeout(timeout);
+    let nodes = stage.start::<Ring>(0..4);
+    until(|| nodes[1].status().received > 0 && nodes[2].status().received > 0).await;
+    (stage, nodes)
+}
+
+#[tokio::test]
+async fn a_dead_neighbour_ends_the_undecided() {
+    let (stage, mut nodes) = stalled(4).await;
+    nodes.remove(1);
+    nodes.extend(stage.start::<Ring>([4]));
+    for fault in faults(nodes).await {
+        assert_blames(&fault, "node-1", "went down");
+    }
+}
+
+#[tokio::test]
+async fn a_restarted_node_is_refused_and_never_acts() {
+    let (stage, mut nodes) = stalled(600).await;
+    nodes.remove(1);
+    let mut reborn = stage.start::<Ring>([1]).remove(0);
+    while reborn.role_changed().await {}
+    assert!(!reborn.status().has_begun);
+    nodes.push(reborn);
+    for fault in faults(nodes).await {
+        assert_blames(&fault, "node-1", "node-1 was restarted");
+    }
+}
+
+#[tokio::test]
+async fn stopping_an_undecided_node_ends_the_others() {
+    let (_stage, nodes) = stalled(600).await;
+    nodes[1].stop();
+    for fault in faults(nodes).await {
+        assert_eq!(fault.to_string(), "node-1 was stopped");
+    }
+}
+
+#[tokio::test]
+async fn provisional_roles_last_until_each_node_is_stopped() {
+    let mut nodes = Stage::new("directed-ring:3").start_all::<NoKnowledge<u64>>();
+    let leaders = || nodes.iter().filter(|it| it.status().role == Some(Role::Leader)).count();
+    let received = || nodes.iter().map(|node| node.status().received).sum::<u64>();
+    until(|| received() > 3 && leaders() == 1 && nodes.iter().all(|it| it.status().has_begun))
+        .await;
+    while let Some(node) = nodes.pop() {
+        assert!(node.is_provisional());
+        node.stop();
+        assert_eq!(node.outcome().await.unwrap().fault, None);
+    }
+}
+
+#[tokio::test]
+async fn a_provisional_role_is_void_once_a_neighbour_has_died() {
+    let mut nodes = Stage::new("directed-ring:3").with_timeout(3).start_all::<NoKnowledge<u64>>();
+    until(|| nodes.iter().all(|node| node.status().role.is_some())).await;
+    nodes.remove(0);
+    for fault in faults(nodes).await {
+        assert_blames(&fault, "node-0", "went down");
+    }
+}
+
+/// Node 0 decides as it wakes. On its first message it does its `MISCHIEF`, if any. The others
+/// send it one and never decide.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Hasty<const MISCHIEF: u8> {
+    inner: Ring,
+    leads: bool,
+}
+
+const NONE: u8 = 0;
+const RECANTS: u8 = 1;
+const SENDS_NOWHERE: u8 = 2;
+
+impl<const MISCHIEF: u8> Entity for Hasty<MISCHIEF> {
+    type Id = u64;
+    type Message = <Ring as Entity>::Message;
+
+    fn wake(&mut self, cause: Wake, cx: &mut impl Context<Self::Message>) {
+        self.inner.wake(cause, cx);
+    }
+
+    fn receive(&mut self, _: Port, message: Self::Message, cx: &mut impl Context<Self::Message>) {
+        if MISCHIEF == SENDS_NOWHERE && self.leads {
+            cx.send(Port(9), message);
+        }
+        self.leads &= MISCHIEF != RECANTS;
+    }
+
+    fn role(&self) -> Option<Role<&u64>> {
+        self.leads.then_some(Role::Leader)
+    }
+
+    fn is_halted(&self) -> bool {
+        false
+    }
+}
+
+impl<const MISCHIEF: u8> Protocol for Hasty<MISCHIEF> {
+    const DESCRIPTION: Description = Ring::DESCRIPTION;
+
+    fn create(local: Local<'_, u64>) -> Self {
+        Self { leads: local.id == 1, inner: Ring::create(local) }
+    }
+}
+
+#[tokio::test]
+async fn a_role_is_reported_at_once_and_stands_though_the_rest_never_decide() {
+    let mut nodes = Stage::new("ring:3").with_timeout(3).start_all::<Hasty<NONE>>();
+    assert!(nodes[0].role_changed().await);
+    assert_eq!(nodes[0].status().role, Some(Role::Leader));
+    let others = nodes.split_off(1);
+    let leader = outcomes(nodes).await.remove(0).unwrap();
+    assert_eq!((leader.role, leader.fault.unwrap().cause), (Role::Leader, Cause::Timeout));
+    assert!(faults(others).await.iter().all(|fault| fault.cause == Cause::Timeout));
+}
+
+#[tokio::test]
+async fn a_misbehaving_entity_ends_the_election() {
+    let recanting = Stage::new("ring:3").start_all::<Hasty<RECANTS>>();
+    let straying = Stage::new("ring:3").start_all::<Hasty<SENDS_NOWHERE>>();
+    for (nodes, cause) in [(recanting, Cause::Recanted), (straying, Cause::Panicked)] {
+        for fault in faults(nodes).await {
+            assert_eq!((&*fault.node, &fault.cause), ("node-0", &cause));
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_config_that_cannot_work_is_refused_with_the_cause() {
+    /// Changes a config, perhaps with parts of the next node's.
+    type Spoil<'a> = &'a dyn Fn(&mut Config, &Config);
+    let other = Stage::new("ring:3").configs.remove(0);
+    let refusal = |spoil: Spoil| {
+        let mut stage = Stage::new("ring:3");
+        let sibling = stage.configs[1].clone();
+        spoil(&mut stage.configs[0], &sibling);
+        let Err(Error::Config(cause)) = stage.try_start::<Ring>(0) else { panic!("it started") };
+        cause
+    };
+    let cases: [(Spoil, _); 8] = [
+        (&|it, sibling| it.credentials = sibling.credentials.clone(), "not valid for name"),
+        (&|it, sibling| it.credentials.key.clone_from(&sibling.credentials.key), "KeyMismatch"),
+        (&|it, _| it.credentials.authority.clone_from(&other.credentials.authority), "certificate"),
+        (&|it, _| it.credentials.authority.clear(), "authority"),
+        (&|it, _| it.credentials.key.truncate(60), "key"),
+        (&|it, _| it.neighbours[0].address = "nowhere".into(), "HOST:PORT"),
+        (&|it, _| it.neighbours[0].name = "no body".into(), "not a DNS name"),
+        (&|it, _| it.neighbours[0] = it.neighbours[1].clone(), "listed twice"),
+    ];
+    for (spoil, words) in cases {
+        let cause = refusal(spoil);
+        assert!(cause.contains(words), "{cause}");
+    }
+}
