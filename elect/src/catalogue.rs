@@ -4,10 +4,12 @@ use std::cell::LazyCell;
 
 use anyhow::{Result, bail};
 use election_core::{Description, Protocol, Registry};
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::Key;
 use crate::commands::{check, replay, run, sweep};
 use crate::setup::Setup;
+use crate::sockets::Sockets;
 
 /// Protocols by name. [`with`](Self::with) puts one of your own beside the built-in ones.
 #[derive(Default)]
@@ -22,13 +24,17 @@ pub(crate) struct Entry {
     pub(crate) replay: replay::Play,
     pub(crate) check: check::Verify,
     pub(crate) repeat: sweep::Repeat,
+    pub(crate) sockets: Option<Sockets>,
 }
 
 impl Registry for Catalogue {
     type Id = Key;
 
-    fn add<P: Protocol<Id = Key, Message: Send>>(&mut self) {
-        self.entries.push(Entry::of::<P>());
+    fn add<P>(&mut self)
+    where
+        P: Protocol<Id = Key, Message: Serialize + DeserializeOwned + Send> + Send + 'static,
+    {
+        self.entries.push(Entry { sockets: Some(Sockets::of::<P>()), ..Entry::of::<P>() });
     }
 }
 
@@ -40,6 +46,7 @@ impl Entry {
             replay: replay::play::<P>,
             check: check::verify::<P>,
             repeat: sweep::repeat::<P>,
+            sockets: None,
         }
     }
 }
@@ -58,21 +65,37 @@ impl Catalogue {
         catalogue
     }
 
-    /// The same, with a protocol of your own.
+    /// The same, with a protocol of your own, for every command but `node` and `cluster`.
     ///
     /// # Panics
     /// If its name is taken.
     #[must_use]
-    pub fn with<P: Protocol<Id = Key, Message: Send + Sync> + Send + Sync + 'static>(
-        mut self,
-    ) -> Self {
-        let name = P::DESCRIPTION.name;
+    pub fn with<P: Protocol<Id = Key, Message: Send>>(mut self) -> Self {
+        self.assert_free(P::DESCRIPTION.name);
+        self.entries.push(Entry::of::<P>());
+        self
+    }
+
+    /// The same, with a protocol of your own whose messages can go over a wire, for every command.
+    ///
+    /// # Panics
+    /// If its name is taken.
+    #[must_use]
+    pub fn with_sockets<P>(mut self) -> Self
+    where
+        P: Protocol<Id = Key> + Send + Sync + 'static,
+        P::Message: Serialize + DeserializeOwned + Send + Sync,
+    {
+        self.assert_free(P::DESCRIPTION.name);
+        self.add::<P>();
+        self
+    }
+
+    fn assert_free(&self, name: &str) {
         assert!(
             self.find(name).is_err(),
             "there is a protocol called `{name}` already; choose another name"
         );
-        self.entries.push(Entry::of::<P>());
-        self
     }
 
     /// The protocols' descriptions, in the order they were added.

@@ -1,10 +1,20 @@
-//! Writing files.
+//! Reading and writing files.
 
 use std::fs::File;
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Read};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+
+/// The text of a file of at most `longest` bytes.
+pub(crate) fn read_text(path: &Path, longest: u64) -> Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(longest + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= longest, "it is longer than {} MiB", longest >> 20);
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!is_malformed, "it is not UTF-8 text");
+    Ok(text.into_owned())
+}
 
 /// Writes a file that appears whole or not at all.
 pub(crate) fn write_whole(

@@ -24,7 +24,8 @@ impl From<u32> for Key {
 }
 
 /// Which end of the order wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Elect {
     Min,
     Max,

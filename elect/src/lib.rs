@@ -11,6 +11,7 @@ mod key;
 mod network;
 mod outcome;
 mod setup;
+mod sockets;
 mod story;
 mod text;
 mod view;
@@ -19,5 +20,6 @@ pub use catalogue::Catalogue;
 pub use election_core::*;
 pub use key::Key;
 pub use {
-    election_simulator as simulator, election_topologies as topologies, election_verify as verify,
+    election_runtime as runtime, election_simulator as simulator,
+    election_topologies as topologies, election_verify as verify,
 };

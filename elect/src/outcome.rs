@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use election_core::driver::Node;
+use election_core::driver::{Ended, Node};
 use election_core::{
     Description, Election, End, Keyword, Limit, Network, Protocol, Settings, Unmet, Verdict,
 };
@@ -27,6 +27,17 @@ pub(crate) struct Outcome {
     pub(crate) tree: Option<Vec<End>>,
     /// The first few nodes that a failure names, and their states.
     suspects: Vec<(usize, String)>,
+    /// What cut a real election short, if it was not the time limit.
+    cause: Option<String>,
+}
+
+/// Where a run's timing came from.
+#[derive(Clone, Copy)]
+pub(crate) enum Timing<'a> {
+    Simulated(&'a Schedule),
+    Saved,
+    /// Processes and sockets.
+    Real,
 }
 
 impl Outcome {
@@ -36,14 +47,25 @@ impl Outcome {
         report: Report<Key>,
         state: &dyn Fn(usize) -> &'n Node<P>,
     ) -> Self {
-        let parent = |node| state(node).entity().parent().map(|port| End { node, port });
-        let has_tree = P::DESCRIPTION.builds_tree && report.leader.is_some();
-        let tree = has_tree.then(|| (0..setup.keys.len()).filter_map(parent).collect());
         let describe = |node: &Node<P>| {
             setup.elect.show(fmt::from_fn(|f| {
                 if node.is_awake() { node.entity().fmt(f) } else { f.write_str("asleep") }
             }))
         };
+        Self::of_ends(setup, election, report, state, &describe)
+    }
+
+    /// The same from any record of how the nodes ended.
+    pub(crate) fn of_ends<'n, P: Protocol<Id = Key>, S: Ended<Key> + 'n>(
+        setup: &Setup,
+        election: &Election<'_, P>,
+        report: Report<Key>,
+        state: &dyn Fn(usize) -> &'n S,
+        describe: &dyn Fn(&S) -> String,
+    ) -> Self {
+        let parent = |node| state(node).parent().map(|port| End { node, port });
+        let has_tree = P::DESCRIPTION.builds_tree && report.leader.is_some();
+        let tree = has_tree.then(|| (0..setup.keys.len()).filter_map(parent).collect());
         let blamed =
             if let Verdict::Failed(failure) = &report.verdict { failure.nodes() } else { &[] };
         let suspects =
@@ -55,6 +77,19 @@ impl Outcome {
             tree,
             suspects,
             report,
+            cause: None,
+        }
+    }
+
+    pub(crate) fn cut_short_by(self, cause: Option<String>) -> Self {
+        Self { cause, ..self }
+    }
+
+    /// The verdict in words.
+    fn reason(&self) -> String {
+        match (&self.report.verdict, &self.cause) {
+            (Verdict::Incomplete(_), Some(cause)) => cause.clone(),
+            (verdict, _) => verdict.to_string(),
         }
     }
 
@@ -114,7 +149,7 @@ impl Outcome {
             json["spanning_tree"] = json!({"weight": weight, "links": setup.topology.nodes() - 1});
         }
         if !matches!(self.exit(), Exit::Success) {
-            json["reason"] = verdict.to_string().into();
+            json["reason"] = self.reason().into();
         }
         if let Verdict::Failed(failure) = verdict {
             json["blamed"] = failure.nodes().iter().copied().map(node).collect();
@@ -133,7 +168,7 @@ impl Outcome {
             Verdict::Incomplete(limit @ Limit::Messages(_)) => {
                 sheet.row("INCOMPLETE", format!("{limit}; --max-messages sets it"))
             }
-            Verdict::Incomplete(limit) => sheet.row("INCOMPLETE", limit),
+            Verdict::Incomplete(_) => sheet.row("INCOMPLETE", self.reason()),
         }
         for (node, state) in &self.suspects {
             sheet.row("", format!("{}: {state}", who(*node)));
@@ -165,32 +200,31 @@ impl Outcome {
         format!("{ending} ({})", counted(messages.total(), "message"))
     }
 
-    /// Prints the result of a run under `schedule` or, with none, of a replay.
     pub(crate) fn print(
         &self,
         setup: &Setup,
         steps: Option<Value>,
-        schedule: Option<&Schedule>,
+        timing: Timing,
         out: &mut Output,
     ) {
         let json = || {
             let mut json = self.json(setup);
-            let extras =
-                [("seed", schedule.map(|schedule| schedule.seed.into())), ("steps", steps)];
-            extras
-                .into_iter()
-                .filter_map(|(name, value)| Some((name, value?)))
-                .for_each(|(name, value)| json[name] = value);
+            match timing {
+                Timing::Simulated(schedule) => json["seed"] = schedule.seed.into(),
+                Timing::Saved => {}
+                Timing::Real => json["provisional"] = self.is_provisional().into(),
+            }
+            steps.into_iter().for_each(|steps| json["steps"] = steps);
             json
         };
-        let timing = |schedule: &Schedule| {
-            format!("{} delays, seed {}", schedule.delays.keyword(), schedule.seed)
-        };
-        out.result(json, || self.text(setup, &schedule.map_or("as saved".to_owned(), timing)));
+        out.result(json, || self.text(setup, timing));
     }
 
-    /// The whole result. `schedule` says where the run's timing came from.
-    fn text(&self, setup: &Setup, schedule: &str) -> String {
+    fn is_provisional(&self) -> bool {
+        !self.about.promise.roles_are_final()
+    }
+
+    fn text(&self, setup: &Setup, timing: Timing) -> String {
         let Report { messages, bound, time, initiators, .. } = &self.report;
         let mut sheet = Sheet::new(setup.heading(&self.about));
         self.verdict_rows(setup, "FAILED", &mut sheet);
@@ -214,10 +248,18 @@ impl Outcome {
             sheet.row("Memory", format!("{all} = {ids} + {rest}, the most at any node"));
         }
         let (links, initiators) = (self.settings.links.keyword(), counted(initiators, "initiator"));
-        sheet.row(
-            "Time",
-            format!("{} ({initiators}, {links} links, {schedule})", counted(time, "tick")),
-        );
+        let ticks = |how| format!("{} ({initiators}, {links} links, {how})", counted(time, "tick"));
+        let time = match timing {
+            Timing::Simulated(Schedule { delays, seed, .. }) => {
+                ticks(format!("{} delays, seed {seed}", delays.keyword()))
+            }
+            Timing::Saved => ticks("as saved".to_owned()),
+            Timing::Real => format!("{} ms ({initiators}, TLS on loopback)", grouped(time)),
+        };
+        sheet.row("Time", time);
+        if matches!(timing, Timing::Real) && self.is_provisional() {
+            sheet.row("Provisional", "no node can tell that these roles are the last");
+        }
         if let Some((tree, weight)) = self.tree.as_ref().zip(self.tree_weight(setup)) {
             let weight = if setup.topology.is_weighted() {
                 format!(", weight {weight}")

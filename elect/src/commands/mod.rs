@@ -2,8 +2,11 @@
 
 pub(crate) mod batch;
 pub(crate) mod check;
+pub(crate) mod cluster;
 pub(crate) mod inspect;
 pub(crate) mod list;
+pub(crate) mod manual;
+pub(crate) mod node;
 pub(crate) mod replay;
 pub(crate) mod run;
 pub(crate) mod shards;

@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::Catalogue;
 use crate::cli::{Exit, Output};
 use crate::key::{Elect, Key};
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, Timing};
 use crate::setup::Setup;
 use crate::story::Story;
 use crate::text::printable;
@@ -29,7 +29,7 @@ pub(crate) struct Args {
 pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> Result<Exit> {
     let story = Story::new(args.steps.then_some(out), None);
     let (setup, outcome, steps) = retell(catalogue, &args.trace, story)?;
-    outcome.print(&setup, steps, None, out);
+    outcome.print(&setup, steps, Timing::Saved, out);
     Ok(outcome.exit())
 }
 

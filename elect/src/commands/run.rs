@@ -7,7 +7,7 @@ use election_core::Protocol;
 use election_simulator::{Opening, Recording, Schedule, Simulator};
 
 use crate::cli::{Exit, Output};
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, Timing};
 use crate::setup::{self, Setup};
 use crate::story::Story;
 use crate::{Catalogue, Key, conditions, export};
@@ -54,7 +54,7 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
         .map_err(|error| setup.advise(error, catalogue))?;
     let steps = story.finish(&setup, &outcome)?;
     args.export.save(&setup, Some(&outcome))?;
-    outcome.print(&setup, steps, Some(&schedule), out);
+    outcome.print(&setup, steps, Timing::Simulated(&schedule), out);
     Ok(outcome.exit())
 }
 

@@ -3,18 +3,26 @@
 mod bad_input;
 mod catalogue;
 mod check;
+mod cluster;
+#[cfg(unix)]
+mod docs;
 mod faults;
 mod files;
 mod homonyms;
+mod node;
 mod run;
 mod shards;
 mod sweep;
 mod traces;
+#[cfg(unix)]
+mod tutorial;
 mod view;
 
-use std::process::Command;
+use std::process::{Child, Command, Output, Stdio};
 
 use serde_json::Value;
+
+const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 /// What the command printed, and its exit code.
 struct Ran {
@@ -25,11 +33,44 @@ struct Ran {
 
 /// Runs `elect` with the words of `args`, in the repository's top folder.
 fn elect(args: &str) -> Ran {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_elect"));
-    command.args(args.split_whitespace()).current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
-    let output = command.output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    Running::start(args).finish()
+}
+
+/// A command that may still be running. It is killed if the test ends first.
+struct Running(Option<Child>);
+
+impl Running {
+    fn start(args: &str) -> Self {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_elect"));
+        command.args(args.split_whitespace()).current_dir(REPOSITORY).env_remove("RUST_LOG");
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        Self(Some(command.spawn().unwrap()))
+    }
+
+    fn child(&mut self) -> &mut Child {
+        self.0.as_mut().unwrap()
+    }
+
+    fn finish(mut self) -> Ran {
+        let Output { status, stdout, stderr } = self.0.take().unwrap().wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { code: status.code().unwrap(), out: text(stdout), err: text(stderr) }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if let Some(child) = &mut self.0 {
+            let _ = child.kill().and_then(|()| child.wait());
+        }
+    }
+}
+
+/// Sends the signal with this `name` to a process.
+#[cfg(unix)]
+fn signal(name: &str, process: u32) {
+    let kill = Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).status();
+    assert!(kill.unwrap().success());
 }
 
 /// The same with `--json`. It must exit with `code`.

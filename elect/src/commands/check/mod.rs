@@ -20,7 +20,7 @@ use super::shards;
 use super::typed::Typed;
 use super::workers::{self, Bar};
 use crate::catalogue::Entry;
-use crate::cli::{Exit, Output, keyword};
+use crate::cli::{Exit, Output, keyword, seconds};
 use crate::network::Ports;
 use crate::outcome::Outcome;
 use crate::setup::{self, Setup};
@@ -72,10 +72,6 @@ pub(crate) struct Args {
     /// The folder for --shards
     #[arg(long, value_name = "DIR", requires = "shards")]
     out: Option<PathBuf>,
-}
-
-fn seconds(text: &str) -> Result<Duration> {
-    Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
 /// A campaign's findings, with a counterexample retold.

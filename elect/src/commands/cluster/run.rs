@@ -1,0 +1,171 @@
+//! `elect cluster run`.
+
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+use election_core::{Costs, Failure, Limit, Verdict};
+use serde_json::json;
+use tokio::time::{sleep, timeout};
+
+use super::Cluster;
+use super::member::{Member, Report};
+use crate::Catalogue;
+use crate::cli::{Exit, Output, seconds};
+use crate::outcome::{Outcome, Timing};
+use crate::sockets::{Finish, block_on, interruption};
+
+const MOST_NODES: usize = 1000;
+/// The pause between rounds of asking the members how far they are.
+const PAUSE: Duration = Duration::from_millis(20);
+
+#[derive(clap::Args)]
+#[group(id = "cluster-run")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    cluster: super::Args,
+    /// End within this time
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds, allow_negative_numbers = true)]
+    timeout: Duration,
+}
+
+pub(super) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> Result<Exit> {
+    let cluster = args.cluster.load(catalogue, MOST_NODES)?;
+    let mut watch = Watch {
+        reports: vec![Report::default(); cluster.briefings.len()],
+        cluster,
+        timeout: args.timeout,
+        members: Vec::new(),
+        started: SystemTime::now(),
+    };
+    let outcome = block_on(async {
+        let interruption = interruption()?;
+        let held = tokio::select! {
+            biased;
+            () = interruption => None,
+            held = timeout(args.timeout, watch.hold()) => Some(held),
+        };
+        Member::end_all(&mut watch.members).await;
+        held.map(|held| held.unwrap_or_else(|_| watch.cut_short(None))).transpose()
+    })?;
+    let Some(outcome) = outcome else { return Ok(Exit::Interrupted) };
+    outcome.print(&watch.cluster.setup, None, Timing::Real, out);
+    Ok(outcome.exit())
+}
+
+/// A cluster's processes, and what each last said.
+struct Watch<'a> {
+    cluster: Cluster<'a>,
+    timeout: Duration,
+    members: Vec<Member>,
+    reports: Vec<Report>,
+    /// When the first member was handed its config.
+    started: SystemTime,
+}
+
+impl Watch<'_> {
+    async fn hold(&mut self) -> Result<Outcome> {
+        if let Some(node) = self.start().await? {
+            return self.lost(node);
+        }
+        loop {
+            let before = self.reports.clone();
+            if let Err(node) = self.ask().await {
+                return self.lost(node);
+            }
+            if self.reports.iter().any(|report| report.fault.is_some()) {
+                return self.abandoned();
+            }
+            if self.reports.iter().all(|report| report.has_finished) {
+                return self.judge(None);
+            }
+            // Two rounds that agree saw one moment. If no message was under way, none ever will be.
+            if self.reports == before && self.is_quiet() {
+                let outcome = self.judge(None)?;
+                let will_close = self.cluster.about.promise.roles_are_final();
+                if !(will_close && outcome.report.verdict.leader().is_some()) {
+                    return Ok(outcome);
+                }
+            }
+            sleep(PAUSE).await;
+        }
+    }
+
+    /// Starts the members and hands out the configs. Gives the node whose process ended instead.
+    async fn start(&mut self) -> Result<Option<usize>> {
+        for _ in 0..self.reports.len() {
+            self.members.push(Member::spawn(self.timeout)?);
+            // Let an interruption in.
+            tokio::task::yield_now().await;
+        }
+        let mut addresses = Vec::new();
+        for (node, member) in self.members.iter_mut().enumerate() {
+            let Some(address) = member.answer().await else { return Ok(Some(node)) };
+            addresses.push(address);
+        }
+        let configs = self.cluster.configs(&addresses)?;
+        self.started = SystemTime::now();
+        for (member, config) in self.members.iter_mut().zip(configs) {
+            member.tell(json!(config)).await;
+        }
+        Ok(None)
+    }
+
+    /// Renews the reports, or gives the node whose process ended without one.
+    async fn ask(&mut self) -> Result<(), usize> {
+        let running = (0..self.reports.len()).filter(|&node| !self.reports[node].has_finished);
+        let running = Vec::from_iter(running);
+        for &node in &running {
+            self.members[node].tell("").await;
+        }
+        for node in running {
+            self.reports[node] = self.members[node].answer().await.ok_or(node)?;
+        }
+        Ok(())
+    }
+
+    fn messages(&self) -> Costs {
+        let mut messages = self.cluster.sockets.nothing_sent.clone();
+        self.reports.iter().for_each(|report| messages.add(&report.status.sent));
+        messages
+    }
+
+    fn is_quiet(&self) -> bool {
+        let statuses = || self.reports.iter().map(|report| &report.status);
+        statuses().all(|status| status.has_begun)
+            && statuses().map(|status| status.received).sum::<u64>() == self.messages().total()
+    }
+
+    fn judge(&self, limit: Option<Limit>) -> Result<Outcome> {
+        let decided = self.reports.iter().filter_map(|report| report.decided).max();
+        let ended = decided.filter(|_| limit.is_none()).unwrap_or_else(SystemTime::now);
+        let finish = Finish {
+            statuses: self.reports.iter().map(|report| report.status.clone()).collect(),
+            initiators: self.cluster.initiators.clone(),
+            messages: self.messages(),
+            milliseconds: ended.duration_since(self.started).unwrap_or_default().as_millis() as u64,
+            limit,
+        };
+        (self.cluster.sockets.judge)(&self.cluster.setup, &finish)
+    }
+
+    fn cut_short(&self, reason: Option<String>) -> Result<Outcome> {
+        Ok(self.judge(Some(Limit::Time(self.timeout)))?.cut_short_by(reason))
+    }
+
+    fn lost(&self, node: usize) -> Result<Outcome> {
+        self.cut_short(Some(format!("the process of {} ended", self.cluster.setup.name(node))))
+    }
+
+    fn abandoned(&self) -> Result<Outcome> {
+        let fault = self.reports.iter().find_map(|report| report.fault.as_ref());
+        let mut outcome = self.cut_short(fault.map(ToString::to_string))?;
+        if let Some(fault) = fault.filter(|fault| fault.cause.is_protocol_failure()) {
+            let node = fault.node.trim_start_matches("node-").parse()?;
+            outcome.report.verdict = Verdict::Failed(match fault.cause {
+                election_runtime::Cause::Recanted => Failure::Recanted(vec![node]),
+                _ => Failure::Panic { node, message: "see its standard error".to_owned() },
+            });
+        }
+        Ok(outcome)
+    }
+}

@@ -1,0 +1,60 @@
+//! `elect completions` and `elect man`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Command;
+use clap_complete::Shell;
+
+use crate::Catalogue;
+use crate::cli::{Exit, Output};
+
+#[derive(clap::Args)]
+pub(crate) struct CompletionArgs {
+    /// Which shell
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ManArgs {
+    /// Write elect.1, elect-run.1 and the rest into this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub(crate) fn complete(
+    catalogue: &Catalogue,
+    command: Command,
+    args: &CompletionArgs,
+    out: &mut Output,
+) -> Result<Exit> {
+    let protocols = Vec::from_iter(catalogue.descriptions().map(|about| about.name));
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut offering(&protocols, command), "elect", &mut script);
+    out.line(String::from_utf8(script)?);
+    Ok(Exit::Success)
+}
+
+/// `command`, with the `protocols` as the values of each PROTOCOL argument.
+fn offering(protocols: &[&'static str], command: Command) -> Command {
+    command
+        .mut_args(|arg| match arg.get_id().as_str() {
+            "protocol" => arg.value_parser(protocols.to_vec()),
+            _ => arg,
+        })
+        .mut_subcommands(|subcommand| offering(protocols, subcommand))
+}
+
+pub(crate) fn man(command: Command, args: &ManArgs, out: &mut Output) -> Result<Exit> {
+    if let Some(folder) = &args.out {
+        std::fs::create_dir_all(folder)
+            .and_then(|()| clap_mangen::generate_to(command, folder))
+            .with_context(|| format!("cannot write into {}", folder.display()))?;
+    } else {
+        let mut page = Vec::new();
+        clap_mangen::Man::new(command).render(&mut page)?;
+        out.line(String::from_utf8(page)?.trim_end());
+    }
+    Ok(Exit::Success)
+}

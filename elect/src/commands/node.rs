@@ -1,0 +1,125 @@
+//! `elect node`.
+
+use std::path::{Path, PathBuf};
+use std::pin::pin;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use election_core::Role;
+use election_core::driver::Ended;
+use election_runtime::{Config, Error, Node, Outcome};
+use serde_json::{Value, json};
+
+use crate::cli::{Exit, Output, seconds};
+use crate::files::read_text;
+use crate::sockets::{NodeConfig, block_on, interruption};
+use crate::text::printable;
+use crate::{Catalogue, Key};
+
+#[derive(clap::Args)]
+#[group(id = "node")]
+pub(crate) struct Args {
+    /// A file from `elect cluster init`
+    config: PathBuf,
+    /// End within this time [default: 60; where roles are provisional, run until stopped, unless a
+    /// link is down for 60]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    timeout: Option<Duration>,
+}
+
+pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> Result<Exit> {
+    let unusable = || format!("cannot use {}", args.config.display());
+    let config = read_text(&args.config, NodeConfig::LONGEST)
+        .and_then(|text| NodeConfig::from_toml(&text))
+        .with_context(unusable)?;
+    warn_if_exposed(&args.config);
+    block_on(async {
+        let interruption = interruption()?;
+        let timeout = args.timeout.unwrap_or(Config::DEFAULT_TIMEOUT);
+        let mut node = config.start(catalogue, timeout, None).with_context(unusable)?;
+        let lifetime = args.timeout.filter(|_| node.is_provisional()).unwrap_or(Duration::MAX);
+        let stop = async {
+            let _ = tokio::time::timeout(lifetime, interruption).await;
+        };
+        report_roles(&mut node, stop, &config, out).await;
+        let has_role = node.status().role.is_some();
+        Ok(match node.outcome().await {
+            Ok(Outcome { fault: None, .. }) => Exit::Success,
+            Ok(Outcome { fault: Some(fault), .. }) => {
+                let fault = printable(&fault.to_string());
+                eprintln!("note: other nodes may not have decided: {fault}");
+                Exit::Success
+            }
+            Err(Error::Fault(fault)) => {
+                let reason = printable(&fault.to_string());
+                if out.json && !has_role {
+                    out.line(json!({"status": "undecided", "leader": null, "reason": reason}));
+                }
+                eprintln!("error: {reason}");
+                if fault.cause.is_protocol_failure() { Exit::Failed } else { Exit::Incomplete }
+            }
+            Err(error) => return Err(error.into()),
+        })
+    })
+}
+
+/// Prints each role at once, until the node has finished.
+async fn report_roles(
+    node: &mut Node<Key>,
+    stop: impl Future<Output = ()>,
+    config: &NodeConfig,
+    out: &mut Output,
+) {
+    let (mut stop, mut is_stopping) = (pin!(stop), false);
+    loop {
+        tokio::select! {
+            () = &mut stop, if !is_stopping => {
+                is_stopping = true;
+                node.stop();
+            }
+            has_changed = node.role_changed() => {
+                if !has_changed {
+                    return;
+                }
+                let (json, text) = describe(node, config);
+                out.line(if out.json { json.to_string() } else { text });
+                out.flush();
+            }
+        }
+    }
+}
+
+fn describe(node: &Node<Key>, config: &NodeConfig) -> (Value, String) {
+    let status = node.status();
+    let role = status.role.map(|role| role.map(|leader| config.elect.id(leader)));
+    let (word, leader, text) = match role {
+        Some(Role::Leader) => ("leader", Some(config.id), "is the leader".to_owned()),
+        Some(Role::Follower(id)) => ("follower", Some(id), format!("follows the leader, id {id}")),
+        Some(Role::BlindFollower) => ("follower", None, "is a follower".to_owned()),
+        Some(Role::Impossible) => ("impossible", None, "finds no election possible".to_owned()),
+        None => ("undecided", None, "is undecided".to_owned()),
+    };
+    let mut json = json!({
+        "status": word,
+        "leader": leader.map(|id| json!({"id": id})),
+        "provisional": node.is_provisional(),
+        "name": config.name,
+        "id": config.id,
+    });
+    let mut text = format!("{} (id {}) {text}", config.name, config.id);
+    if let Some(link) = status.parent().and_then(|port| config.links.get(port.index())) {
+        json["parent"] = link.neighbour.as_str().into();
+        text += &format!(", by way of {}", link.neighbour);
+    }
+    (json, if node.is_provisional() { text + " (provisional)" } else { text })
+}
+
+fn warn_if_exposed(#[cfg_attr(not(unix), allow(unused))] path: &Path) {
+    #[cfg(unix)]
+    if let Ok(file) = path.metadata()
+        && file.is_file()
+        && std::os::unix::fs::MetadataExt::mode(&file) & 0o044 != 0
+    {
+        eprintln!("note: other users can read the key in {}; chmod 600 it", path.display());
+    }
+}
