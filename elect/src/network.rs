@@ -2,6 +2,7 @@
 
 use std::{io, path::Path};
 
+use anstream::eprintln;
 use anyhow::{Result, ensure};
 use election_core::Network;
 use election_topologies::{
@@ -35,7 +36,7 @@ pub(crate) struct Args {
     /// Keep only the largest part of a disconnected network
     #[arg(long)]
     largest_component: bool,
-    /// Fixes every random choice
+    /// Fixes every random choice, except the coin flips of real nodes
     #[arg(long, default_value_t = 0)]
     pub(crate) seed: u64,
 }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use anstream::eprintln;
 use anyhow::{Result, anyhow, bail};
 use election_viewer::{Camera, Error, Options, Theme};
 

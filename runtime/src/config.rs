@@ -47,8 +47,7 @@ impl Config {
     pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
     /// A config for each node of `network`, with new credentials, from their `addresses` in node
-    /// order. They are named `node-0` and up, and all initiate. A node whose address has a host name
-    /// other than `localhost` listens on every IPv4 interface.
+    /// order. They are named `node-0` and up, and all initiate.
     pub fn for_network(
         network: &dyn Network,
         addresses: &[impl ToString],
@@ -69,7 +68,7 @@ impl Config {
             Ok(Self {
                 election: election.clone(),
                 name: names[node].clone(),
-                listen: listening_for(&addresses[node].to_string())?,
+                listen: Self::listening_for(&addresses[node].to_string())?,
                 neighbours: ends.map(neighbour).collect(),
                 credentials,
                 initiator: true,
@@ -89,7 +88,7 @@ impl Config {
         let mut taken = HashSet::new();
         let mut dials = Vec::new();
         for Neighbour { name, address, link } in &self.neighbours {
-            listening_for(address)?;
+            Self::listening_for(address)?;
             // A loop has both its ends here, and the first connects to the second.
             let is_first_end = *name == self.name && !taken.contains(&(name, link, true));
             let dial = is_first_end || self.name < *name;
@@ -100,20 +99,21 @@ impl Config {
         }
         Ok(dials)
     }
-}
 
-/// Where a node listens if its neighbours know it by `address`.
-fn listening_for(address: &str) -> Result<SocketAddr, Error> {
-    let by_name = || {
-        let (host, port) = address.rsplit_once(':')?;
-        DnsName::try_from(host).ok()?;
-        let is_local = host.eq_ignore_ascii_case("localhost");
-        let interface = if is_local { Ipv4Addr::LOCALHOST } else { Ipv4Addr::UNSPECIFIED };
-        Some((interface, port.parse().ok()?).into())
-    };
-    (address.parse().ok().or_else(by_name))
-        .filter(|address: &SocketAddr| address.port() != 0)
-        .ok_or_else(|| {
-            Error::Config(format!("{address:?} is not an address; write it as HOST:PORT"))
-        })
+    /// Where a node listens if its neighbours know it by `address`: there, or for a host name other
+    /// than `localhost`, on every IPv4 interface.
+    pub fn listening_for(address: &str) -> Result<SocketAddr, Error> {
+        let by_name = || {
+            let (host, port) = address.rsplit_once(':')?;
+            DnsName::try_from(host).ok()?;
+            let is_local = host.eq_ignore_ascii_case("localhost");
+            let interface = if is_local { Ipv4Addr::LOCALHOST } else { Ipv4Addr::UNSPECIFIED };
+            Some((interface, port.parse().ok()?).into())
+        };
+        (address.parse().ok().or_else(by_name))
+            .filter(|address: &SocketAddr| address.port() != 0)
+            .ok_or_else(|| {
+                Error::Config(format!("{address:?} is not an address; write it as HOST:PORT"))
+            })
+    }
 }

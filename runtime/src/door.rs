@@ -1,8 +1,10 @@
 //! Incoming connections: who is let in, and on which link.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 use std::io;
+use std::net::SocketAddr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use tokio::net::{TcpListener, TcpStream};
@@ -25,12 +27,18 @@ pub(crate) struct Door {
     pub(crate) events: UnboundedSender<Event>,
 }
 
+struct Greeting {
+    task: AbortHandle,
+    caller: SocketAddr,
+    has_spoken: Arc<AtomicBool>,
+}
+
 impl Door {
-    /// Greets every caller, for ever. When too many linger, the oldest makes room: refusing the
-    /// newest would let silent ones keep a neighbour out.
+    /// Greets every caller, for ever. When too many linger, the oldest that has said nothing makes
+    /// room, or else the oldest. Refusing the newest would let silent ones keep a neighbour out.
     pub(crate) async fn keep(self, listener: TcpListener) {
         let door = Arc::new(self);
-        let (mut greetings, mut oldest_first) = (JoinSet::new(), VecDeque::<AbortHandle>::new());
+        let (mut tasks, mut oldest_first) = (JoinSet::new(), Vec::<Greeting>::new());
         loop {
             let (tcp, caller) = match listener.accept().await {
                 Ok(accepted) => accepted,
@@ -41,22 +49,29 @@ impl Door {
                     continue;
                 }
             };
-            while greetings.try_join_next().is_some() {}
-            oldest_first.retain(|greeting| !greeting.is_finished());
+            while tasks.try_join_next().is_some() {}
+            oldest_first.retain(|greeting| !greeting.task.is_finished());
             if oldest_first.len() >= STRANGERS + door.links.len() {
-                oldest_first.drain(..1).for_each(|oldest| oldest.abort());
+                let silent = oldest_first.iter().position(|it| !it.has_spoken.load(Relaxed));
+                let Greeting { task, caller, .. } = oldest_first.remove(silent.unwrap_or(0));
+                task.abort();
+                door.turned_away(format!("{caller}: too many connections were waiting"));
             }
-            let door = door.clone();
-            let greeting = async move {
-                if let Err(error) = promptly(door.greet(tcp)).await {
+            let (door, has_spoken) = (door.clone(), Arc::<AtomicBool>::default());
+            let spoken = has_spoken.clone();
+            let greet = async move {
+                if let Err(error) = promptly(door.greet(tcp, &spoken)).await {
                     door.turned_away(format!("{caller}: {error}"));
                 }
             };
-            oldest_first.push_back(greetings.spawn(greeting.in_current_span()));
+            let task = tasks.spawn(greet.in_current_span());
+            oldest_first.push(Greeting { task, caller, has_spoken });
         }
     }
 
-    async fn greet(&self, tcp: TcpStream) -> io::Result<()> {
+    async fn greet(&self, tcp: TcpStream, has_spoken: &AtomicBool) -> io::Result<()> {
+        tcp.peek(&mut [0]).await?;
+        has_spoken.store(true, Relaxed);
         let mut connection = Connection::new(self.tls.answer(tcp).await?)?;
         let hello = connection.hello().await?;
         match self.link_for(&hello) {

@@ -158,6 +158,7 @@ impl Link {
             }
         }
         if !has_ended {
+            self.tell(News::Left);
             connection.queue(&Frame::End)?;
         }
         connection.close().await;

@@ -29,7 +29,7 @@ pub struct Outcome<I> {
     /// The protocol's messages that it sent. The closing wave is not among them.
     pub messages: Costs,
     /// What cut the election short after this node had decided. Its role stands, but other nodes
-    /// may never have learnt theirs.
+    /// may never have learnt theirs. Beside a provisional role, a neighbour that was stopped first.
     pub fault: Option<Fault>,
 }
 
@@ -96,7 +96,10 @@ impl<I: Clone + Send + Sync + 'static> Node<I> {
         let ended = self.driver.join_next().await.expect("only this waits for the driver");
         let fault = ended.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
         let Status { role, sent, .. } = self.status();
-        let voids_role = |fault: &Fault| self.is_provisional || fault.cause.is_protocol_failure();
+        let voids_role = |fault: &Fault| {
+            fault.cause.is_protocol_failure()
+                || (self.is_provisional && fault.cause != Cause::Stopped)
+        };
         match (role, fault) {
             (Some(role), fault) if !fault.as_ref().is_some_and(voids_role) => {
                 let mut messages = self.nothing_sent;

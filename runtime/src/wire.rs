@@ -116,8 +116,12 @@ impl Connection {
     pub(crate) async fn receive(&mut self) -> io::Result<Frame> {
         let bytes = poll_fn(|cx| {
             let _ = SinkExt::<Bytes>::poll_flush_unpin(&mut self.0, cx)?;
+            let next = ready!(self.0.poll_next_unpin(cx));
+            let is_cut = |next: &io::Result<_>| {
+                next.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::UnexpectedEof)
+            };
             let closed = || Err(io::Error::other("the connection was closed"));
-            ready!(self.0.poll_next_unpin(cx)).unwrap_or_else(closed).into()
+            next.filter(|next| !is_cut(next)).unwrap_or_else(closed).into()
         });
         postcard::from_bytes(&bytes.await?)
             .map_err(|error| io::Error::other(format!("a frame makes no sense: {error}")))

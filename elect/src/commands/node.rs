@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::pin::pin;
 use std::time::Duration;
 
+use anstream::eprintln;
 use anyhow::{Context, Result};
 use election_core::Role;
 use election_core::driver::Ended;
@@ -37,22 +38,30 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
         let interruption = interruption()?;
         let timeout = args.timeout.unwrap_or(Config::DEFAULT_TIMEOUT);
         let mut node = config.start(catalogue, timeout, None).with_context(unusable)?;
-        let lifetime = args.timeout.filter(|_| node.is_provisional()).unwrap_or(Duration::MAX);
+        // Leaving takes a moment, which must fall within the timeout too.
+        let leaving = (timeout / 10).min(Duration::from_secs(1));
+        let is_timed = node.is_provisional() && args.timeout.is_some();
+        let lifetime = if is_timed { timeout - leaving } else { Duration::MAX };
         let stop = async {
             let _ = tokio::time::timeout(lifetime, interruption).await;
         };
         report_roles(&mut node, stop, &config, out).await;
-        let has_role = node.status().role.is_some();
+        let (has_role, is_provisional) = (node.status().role.is_some(), node.is_provisional());
         Ok(match node.outcome().await {
             Ok(Outcome { fault: None, .. }) => Exit::Success,
             Ok(Outcome { fault: Some(fault), .. }) => {
                 let fault = printable(&fault.to_string());
-                eprintln!("note: other nodes may not have decided: {fault}");
+                let doubt = if is_provisional {
+                    "this role may be stale"
+                } else {
+                    "other nodes may not have decided"
+                };
+                eprintln!("note: {doubt}: {fault}");
                 Exit::Success
             }
             Err(Error::Fault(fault)) => {
                 let reason = printable(&fault.to_string());
-                if out.json && !has_role {
+                if out.json && (is_provisional || !has_role) {
                     out.line(json!({"status": "undecided", "leader": null, "reason": reason}));
                 }
                 eprintln!("error: {reason}");

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use anstream::eprintln;
 use anyhow::{Context, Result};
 use election_core::Protocol;
 use election_simulator::{Recording, Replay, Trace};

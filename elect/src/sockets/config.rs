@@ -163,13 +163,18 @@ impl NodeConfig {
     }
 }
 
-/// The error gives a line's number and not its text, which could be part of the key.
+/// The error quotes neither the line nor any long word in it, which could be part of the key.
 fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
-    toml::from_str(text).map_err(|error| match error.span().filter(|span| span.end > 0) {
-        Some(span) => {
-            let line = 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
-            anyhow!("line {line}: {}", error.message())
+    toml::from_str(text).map_err(|error| {
+        let words = error.message().split_inclusive([' ', '`', '"']);
+        let message =
+            String::from_iter(words.map(|word| if word.len() > 32 { "… " } else { word }));
+        match error.span().filter(|span| span.end > 0) {
+            Some(span) => {
+                let line = 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+                anyhow!("line {line}: {message}")
+            }
+            None => anyhow!(message),
         }
-        None => anyhow!("{}", error.message()),
     })
 }

@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 use std::net::{Ipv4Addr, Ipv6Addr, TcpListener};
-use std::ops::Range;
+use std::ops::{Range, RangeFrom};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use election_runtime::Config;
 
 use crate::files::read_text;
 use crate::text::counted;
@@ -42,27 +43,63 @@ fn free_on_loopback(nodes: usize) -> Result<Vec<String>> {
     Ok(addresses)
 }
 
+/// One host to a line, or all on one line.
 fn parse(text: &str) -> Result<Vec<String>> {
-    let (mut next_port, mut seen, mut addresses) = (HashMap::new(), HashSet::new(), Vec::new());
-    for (line, content) in (1..).zip(text.lines()) {
-        let content = content.split('#').next().unwrap_or_default().to_lowercase();
+    let words = |line: &str| {
+        let content = line.split('#').next().unwrap_or_default().to_lowercase();
         let words = content.split(|c: char| c.is_whitespace() || ",;\"".contains(c));
-        for word in words.filter(|word| !word.is_empty()) {
-            ensure!(
-                word.parse::<u64>().is_err(),
-                "line {line}: {word} is not a host; write each node as HOST or HOST:PORT"
-            );
-            let host =
-                if word.parse::<Ipv6Addr>().is_ok() { format!("[{word}]") } else { word.into() };
-            let address = if host.contains(':') && !host.ends_with(']') {
-                host
-            } else {
-                let port = next_port.entry(host.clone()).or_insert(FIRST_PORT..).next();
-                format!("{host}:{}", port.unwrap_or_default())
-            };
-            ensure!(seen.insert(address.clone()), "line {line}: two nodes are at {address:?}");
-            addresses.push(address);
+        Vec::from_iter(words.filter(|word| !word.is_empty()).map(str::to_owned))
+    };
+    let lines = (1..).zip(text.lines().map(words)).filter(|(_, words)| !words.is_empty());
+    let lines = Vec::from_iter(lines);
+    let mut hosts = Hosts::default();
+    for (line, words) in &lines {
+        let add = |word: &String| hosts.add(word);
+        match &words[..] {
+            [_, second, ..] if lines.len() > 1 => {
+                Err(anyhow!("{second:?} follows the host; give one HOST or HOST:PORT to a line"))
+            }
+            _ => words.iter().try_for_each(add),
         }
+        .with_context(|| format!("line {line}"))?;
     }
-    Ok(addresses)
+    Ok(hosts.addresses)
+}
+
+#[derive(Default)]
+struct Hosts {
+    addresses: Vec<String>,
+    taken: HashSet<String>,
+    /// For each host, the ports that have not been tried.
+    ports: HashMap<String, RangeFrom<u32>>,
+    are_on_loopback: Option<bool>,
+}
+
+impl Hosts {
+    fn add(&mut self, word: &str) -> Result<()> {
+        let word = if word.parse::<Ipv6Addr>().is_ok() { &format!("[{word}]") } else { word };
+        let (host, port) = match word.rsplit_once(':').filter(|_| !word.ends_with(']')) {
+            Some((host, port)) => (host, Some(port)),
+            None => (word, None),
+        };
+        let host = if host == "localhost" { "127.0.0.1" } else { host };
+        let address = match port {
+            Some(port) => format!("{host}:{port}"),
+            None => {
+                let ports = self.ports.entry(host.to_owned()).or_insert(FIRST_PORT..);
+                let mut addresses = ports.map(|port| format!("{host}:{port}"));
+                addresses.find(|address| !self.taken.contains(address)).unwrap_or_default()
+            }
+        };
+        let listen = Config::listening_for(&address).ok();
+        let listen = listen.with_context(|| format!("{word:?} is neither HOST nor HOST:PORT"))?;
+        let is_on_loopback = listen.ip().is_loopback();
+        ensure!(
+            *self.are_on_loopback.get_or_insert(is_on_loopback) == is_on_loopback,
+            "some hosts are on loopback, where the others cannot reach them"
+        );
+        ensure!(self.taken.insert(address.clone()), "two nodes are at {address}");
+        self.addresses.push(address);
+        Ok(())
+    }
 }

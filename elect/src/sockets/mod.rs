@@ -5,6 +5,7 @@ mod hosts;
 
 use std::net::TcpListener;
 
+use anstream::eprintln;
 use anyhow::{Context, Result, anyhow};
 use election_core::driver::Starters;
 use election_core::{Briefing, Costs, Limit, Protocol, Verdict};
@@ -96,7 +97,10 @@ fn judge<P: Protocol<Id = Key>>(setup: &Setup, finish: &Finish) -> Result<Outcom
 /// Runs `work` on this thread, with logs as `RUST_LOG` asks for them.
 pub(crate) fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     let wanted = std::env::var("RUST_LOG").unwrap_or_default();
-    let wanted: Targets = wanted.parse().context("cannot read RUST_LOG")?;
+    let wanted = wanted
+        .parse::<Targets>()
+        .inspect_err(|error| eprintln!("note: ignoring RUST_LOG: {error}"))
+        .unwrap_or_default();
     let logs = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_filter(wanted);
     // A program that embeds this command line may have a subscriber of its own.
     let _ = tracing_subscriber::registry().with(logs).try_init();

@@ -151,4 +151,7 @@ fn a_closed_pipe_ends_quietly() {
         let ran = Command::new(program()).args(command.split(' ')).stdout(writer).output().unwrap();
         assert_eq!((ran.status.code(), &*ran.stderr), (Some(0), &[][..]), "{command}");
     }
+    let (_, closed) = std::io::pipe().unwrap();
+    let refusal = Command::new(program()).args(["run", "stages", "star:5"]).stderr(closed).status();
+    assert_eq!(refusal.unwrap().code(), Some(2));
 }

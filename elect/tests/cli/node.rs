@@ -162,20 +162,23 @@ fn init_keeps_keys_private_and_overwrites_nothing() {
 
 #[test]
 fn a_hosts_file_says_where_nodes_listen() {
-    let plain = "10.0.0.1\n10.0.0.1\n[::1]:9000\nrack-4.example:81\n";
-    let saved = "\u{feff}# hosts\r\n\r\n\"10.0.0.1\", 10.0.0.1;\r\n [::1]:9000\t\r\nRACK-4.example:81 # last";
-    for text in [plain, saved] {
+    let plain = "10.0.0.1\n10.0.0.1\n[fd00::1]:9000\nrack-4.example:81\n";
+    let saved = "\u{feff}# hosts\r\n\r\n\"10.0.0.1:7400\",\r\n10.0.0.1;\r\n [fd00::1]:9000\t\r\nRACK-4.example:81 # last";
+    for text in [plain, saved, &plain.replace('\n', ", ")] {
         let (_folder, hosts) = file("hosts", text);
         let configs = Configs::init(&format!("stages ring:4 --hosts {hosts}"));
         let listen = [0, 1, 2, 3].map(|node| configs.listen(node));
-        assert_eq!(listen, ["10.0.0.1:7400", "10.0.0.1:7401", "[::1]:9000", "0.0.0.0:81"]);
+        assert_eq!(listen, ["10.0.0.1:7400", "10.0.0.1:7401", "[fd00::1]:9000", "0.0.0.0:81"]);
         assert!(configs.text(0).contains("address = \"rack-4.example:81\""));
     }
     for (text, words) in [
         ("a\nb\nc", "3 hosts for 2 nodes"),
         ("a:1\nA:1", "line 2: two nodes"),
-        ("a 7000\nb 7000", "line 1: 7000 is not a host"),
-        ("a:99999\nb", "\"a:99999\" is not an address"),
+        ("a 7000\nb 7000", "line 1: \"7000\" follows the host"),
+        ("a\nroot@b", "line 2: \"root@b\" is neither"),
+        ("localhost:1\n127.0.0.1:1", "line 2: two nodes"),
+        ("localhost\n10.0.0.2", "line 2: some hosts are on loopback"),
+        ("a:99999\nb", "line 1: \"a:99999\" is neither"),
     ] {
         let (folder, hosts) = file("hosts", text);
         let out = folder.path().join("out");
@@ -201,6 +204,7 @@ fn a_bad_config_is_refused_with_the_cause() {
         (good.replace("listen = \"127.0.0.1", "listen = \"here"), "line 6"),
         (good.replace("address = \"127.0.0.1:", "address = \""), "HOST:PORT"),
         (good.replace("key = \"\"\"", "key = 1\n#"), "line "),
+        (good.replace("initiator = true", &format!("initiator = '{secret}'")), "invalid type"),
         (good.replace("PRIVATE KEY", "PRIVATE"), "TLS key"),
         (unsealed.replace("homonym-a", "homonym-z"), "unknown protocol"),
         (unsealed.replace("k = 2", ""), "`k` has no value"),

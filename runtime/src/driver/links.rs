@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use election_core::Port;
+use futures_util::FutureExt;
 use rand::RngExt;
 use tokio::net::TcpListener;
 use tokio::sync::mpsc::{UnboundedSender, channel, unbounded_channel};
@@ -23,14 +24,19 @@ pub(super) struct Links {
     never_up: usize,
     /// Why the door last kept a caller out. That may have been a neighbour.
     turned_away: Option<String>,
-    tasks: JoinSet<()>,
+    letters: Vec<UnboundedSender<Letter>>,
+    /// Each ends with its port.
+    tasks: JoinSet<Port>,
     _door: JoinSet<()>,
 }
 
 struct View {
     neighbour: Neighbour,
-    letters: UnboundedSender<Letter>,
     has_been_up: bool,
+    /// Whether the far end has abandoned the election, and whether it has finished.
+    has_abandoned: bool,
+    has_left: bool,
+    is_closed: bool,
     down_since: Option<Instant>,
     trouble: Option<String>,
 }
@@ -56,7 +62,7 @@ impl Links {
             met: None,
         };
         let mut door = Door { tls, hello, links: HashMap::new(), events: events.clone() };
-        let (mut ports, mut tasks) = (Vec::new(), JoinSet::new());
+        let (mut ports, mut letters, mut tasks) = (Vec::new(), Vec::new(), JoinSet::new());
         for (port, neighbour) in Port::all(dials.len()).zip(config.neighbours.clone()) {
             server_name(&neighbour.name).map_err(|error| Error::Config(error.to_string()))?;
             let line = if dials[port.index()] {
@@ -66,20 +72,30 @@ impl Links {
                 door.links.insert((neighbour.name.clone(), neighbour.link), sender);
                 Line::Answers(calls)
             };
-            let (letters, outgoing) = unbounded_channel();
+            let (sender, outgoing) = unbounded_channel();
+            letters.push(sender);
             let hello = Hello { link: neighbour.link, ..door.hello.clone() };
-            tasks.spawn(Link::new(port, hello, outgoing, events.clone()).keep(line));
-            let down_since = Some(Instant::now());
-            ports.push(View { neighbour, letters, has_been_up: false, down_since, trouble: None });
+            tasks.spawn(
+                Link::new(port, hello, outgoing, events.clone()).keep(line).map(move |()| port),
+            );
+            ports.push(View {
+                neighbour,
+                has_been_up: false,
+                has_abandoned: false,
+                has_left: false,
+                is_closed: false,
+                down_since: Some(Instant::now()),
+                trouble: None,
+            });
         }
         let mut _door = JoinSet::new();
         _door.spawn(door.keep(listener).in_current_span());
-        Ok(Self { never_up: ports.len(), ports, turned_away: None, tasks, _door })
+        Ok(Self { never_up: ports.len(), ports, turned_away: None, letters, tasks, _door })
     }
 
     pub(super) fn send(&self, port: Port, letter: Letter) {
         // A link has ended only if the far end needs no more letters.
-        let _ = self.ports[port.index()].letters.send(letter);
+        let _ = self.letters[port.index()].send(letter);
     }
 
     pub(super) fn send_all(&self, letter: impl Fn() -> Letter) {
@@ -88,8 +104,19 @@ impl Links {
 
     /// Ends every link, and waits until each far end has all that was sent.
     pub(super) async fn close(&mut self) {
-        self.ports.clear();
-        while self.tasks.join_next().await.is_some() {}
+        self.letters.clear();
+        while let Some(port) = self.tasks.join_next().await {
+            self.ports[port.expect("a link neither panics nor is cancelled").index()].is_closed =
+                true;
+        }
+    }
+
+    pub(super) fn still_open(&self) -> Option<Port> {
+        self.find(|view| !view.is_closed)
+    }
+
+    fn find(&self, test: impl Fn(&View) -> bool) -> Option<Port> {
+        Port::all(self.ports.len()).find(|port| test(&self.ports[port.index()]))
     }
 
     pub(super) fn note_up(&mut self, port: Port) {
@@ -108,12 +135,35 @@ impl Links {
         view.trouble = Some(trouble);
     }
 
+    pub(super) fn note_left(&mut self, port: Port) {
+        self.ports[port.index()].has_left = true;
+        self.note_down(port, "the neighbour has left".to_owned());
+    }
+
+    pub(super) fn note_abandoned(&mut self, port: Port) {
+        self.ports[port.index()].has_abandoned = true;
+    }
+
     pub(super) fn note_turned_away(&mut self, reason: String) {
         self.turned_away = Some(reason);
     }
 
     pub(super) fn have_all_been_up(&self) -> bool {
         self.never_up == 0
+    }
+
+    /// Whether every link is up, or was until its far end left in good order.
+    pub(super) fn are_sound(&self) -> bool {
+        self.ports.iter().all(|view| view.down_since.is_none() || view.has_left)
+    }
+
+    /// The name of a neighbour that has left.
+    pub(super) fn departed(&self) -> Option<String> {
+        self.ports.iter().find(|view| view.has_left).map(|view| view.neighbour.name.clone())
+    }
+
+    pub(super) fn yet_to_abandon(&self) -> Option<Port> {
+        self.find(|view| !view.has_abandoned)
     }
 
     /// The link that has been down for longest, and since when.

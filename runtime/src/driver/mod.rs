@@ -1,5 +1,6 @@
 //! A node's life: link up, run the entity, close the election or abandon it.
 
+mod abandon;
 mod links;
 
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -36,6 +37,8 @@ pub(crate) enum News {
     /// The link can never come up again.
     Lost(String),
     Letter(Letter),
+    /// The far end has finished, and all that it sent has come.
+    Left,
 }
 
 enum Ending {
@@ -43,8 +46,8 @@ enum Ending {
     Released,
     /// There is no leader to release this node, and it has nothing more to do.
     Done,
-    /// A node with a provisional role was stopped. The others go on.
-    Left,
+    /// A node with a provisional role was stopped. The others go on for the time being.
+    Stopped,
     Abandoned(Fault),
 }
 
@@ -102,15 +105,30 @@ impl Driver {
                 self.links.send_all(|| Letter::Release);
                 (None, FAREWELL.min(time_left))
             }
-            // Undecided neighbours may still need this node's last messages.
-            Ending::Done => (None, time_left),
-            Ending::Left => (None, self.moment()),
+            Ending::Done => {
+                // Undecided neighbours may still need this node's last messages.
+                let port = self.close(time_left.saturating_sub(self.moment())).await?;
+                let trouble = "this node's last messages were not acknowledged".to_owned();
+                return Some(self.fault(self.links.blame(port, trouble)));
+            }
+            Ending::Stopped => {
+                let gone = self.links.departed().map(|node| Fault { node, cause: Cause::Stopped });
+                (gone, self.moment())
+            }
             Ending::Abandoned(fault) => (Some(self.abandon(fault).await), self.moment()),
         };
-        if timeout(farewell, self.links.close()).await.is_err() {
-            debug!("not every neighbour answered the farewell");
-        }
+        self.close(farewell).await;
         fault
+    }
+
+    /// Ends the links. Gives one whose far end had not answered within `limit`, or by a stop.
+    async fn close(&mut self, limit: Duration) -> Option<Port> {
+        let stop = async { while !matches!(self.events.recv().await, Some(Event::Stop) | None) {} };
+        tokio::select! {
+            () = self.links.close() => {}
+            _ = timeout(limit, stop) => debug!("not every neighbour answered the farewell"),
+        }
+        self.links.still_open()
     }
 
     async fn elect(&mut self) -> Ending {
@@ -133,7 +151,7 @@ impl Driver {
         }
     }
 
-    /// The time given to each step of abandoning: asking for the cause, and passing it on.
+    /// The time given to each step of abandoning: asking, hearing the cause, and passing it on.
     fn moment(&self) -> Duration {
         (self.timeout / 20).min(Duration::from_millis(500))
     }
@@ -141,7 +159,7 @@ impl Driver {
     /// When to abandon the election, so as to be gone within the timeout.
     fn alarm(&self) -> Instant {
         let since = if self.is_provisional { self.links.down_since() } else { Some(self.started) };
-        since.map_or(Instant::now() + 100 * YEAR, |since| since + self.timeout - 3 * self.moment())
+        since.map_or(Instant::now() + 100 * YEAR, |since| since + self.timeout - 4 * self.moment())
     }
 
     fn handle(&mut self, event: Event) -> ControlFlow<Ending> {
@@ -152,12 +170,13 @@ impl Driver {
                 return self.begin_if_linked();
             }
             Event::Link(port, News::Down(trouble)) => self.links.note_down(port, trouble),
+            Event::Link(port, News::Left) => self.links.note_left(port),
             Event::Link(port, News::Lost(trouble)) => {
                 return self.fail(self.links.blame(port, trouble));
             }
             Event::TurnedAway(reason) => self.links.note_turned_away(reason),
-            Event::Stop if self.is_provisional && self.early.is_none() => {
-                return Break(Ending::Left);
+            Event::Stop if self.is_provisional && self.links.are_sound() => {
+                return Break(Ending::Stopped);
             }
             Event::Stop => return self.fail(self.links.outage().unwrap_or(Cause::Stopped)),
         }
@@ -186,7 +205,10 @@ impl Driver {
             (Letter::Release, _) if self.wave.has_answered() => return Break(Ending::Released),
             // Only a protocol with two leaders releases a node that its wave has not passed.
             (Letter::Release, _) => {}
-            (Letter::Abandon(fault), _) => return Break(Ending::Abandoned(fault)),
+            (Letter::Abandon(fault), _) => {
+                self.links.note_abandoned(port);
+                return Break(Ending::Abandoned(fault));
+            }
         }
         Continue(())
     }
@@ -217,34 +239,5 @@ impl Driver {
 
     fn fail(&self, cause: Cause) -> ControlFlow<Ending> {
         Break(Ending::Abandoned(self.fault(cause)))
-    }
-
-    /// Tells the neighbours of `fault`. A bare timeout spreads as a question, and a node that has a
-    /// link down answers it, so that even distant nodes can name that link.
-    async fn abandon(&mut self, mut fault: Fault) -> Fault {
-        if fault.cause == Cause::Timeout {
-            if let Some(outage) = self.links.outage() {
-                fault = self.fault(outage);
-            } else {
-                self.links.send_all(|| Letter::Abandon(fault.clone()));
-                let Ok(Some(cause)) = timeout(self.moment(), self.explanation()).await else {
-                    return fault;
-                };
-                fault = cause;
-            }
-        }
-        info!(%fault, "abandoning the election");
-        self.links.send_all(|| Letter::Abandon(fault.clone()));
-        fault
-    }
-
-    async fn explanation(&mut self) -> Option<Fault> {
-        loop {
-            if let Event::Link(_, News::Letter(Letter::Abandon(fault))) = self.events.recv().await?
-                && fault.cause != Cause::Timeout
-            {
-                return Some(fault);
-            }
-        }
     }
 }

@@ -5,6 +5,7 @@ use election_homonym::NoKnowledge;
 use election_ring_protocols::Stages;
 use election_runtime::{Cause, Config, Error, Node};
 
+use crate::proxy::{GREETING, Harm, Proxies};
 use crate::stage::{Stage, assert_blames, elected, faults, outcomes, until};
 
 type Ring = Stages<u64>;
@@ -76,20 +77,41 @@ async fn provisional_roles_last_until_each_node_is_stopped() {
     let received = || nodes.iter().map(|node| node.status().received).sum::<u64>();
     until(|| received() > 3 && leaders() == 1 && nodes.iter().all(|it| it.status().has_begun))
         .await;
+    let mut stopped_before = None;
     while let Some(node) = nodes.pop() {
         assert!(node.is_provisional());
         node.stop();
-        assert_eq!(node.outcome().await.unwrap().fault, None);
+        let fault = node.outcome().await.unwrap().fault;
+        assert_eq!(fault.map(|fault| fault.cause), stopped_before.replace(Cause::Stopped));
     }
 }
 
 #[tokio::test]
-async fn a_provisional_role_is_void_once_a_neighbour_has_died() {
-    let mut nodes = Stage::new("directed-ring:3").with_timeout(3).start_all::<NoKnowledge<u64>>();
-    until(|| nodes.iter().all(|node| node.status().role.is_some())).await;
-    nodes.remove(0);
+async fn a_provisional_role_is_void_once_a_neighbour_has_died_or_long_left() {
+    let lose_a_node = async |dies: bool| {
+        let mut nodes =
+            Stage::new("directed-ring:3").with_timeout(3).start_all::<NoKnowledge<u64>>();
+        until(|| nodes.iter().all(|node| node.status().role.is_some())).await;
+        let gone = Some(nodes.remove(0)).filter(|_| !dies);
+        gone.iter().for_each(Node::stop);
+        for fault in faults(nodes).await {
+            assert_blames(&fault, "node-0", if dies { "went down" } else { "has left" });
+        }
+    };
+    tokio::join!(lose_a_node(true), lose_a_node(false));
+}
+
+#[tokio::test]
+async fn a_neighbour_that_fell_silent_just_before_the_timeout_is_named() {
+    let mut stage = Stage::new("path:4").with_timeout(4);
+    let others = stage.configs.split_off(1);
+    // Only the link that node 0 dials goes through a proxy, which hangs once it is up.
+    let harm = Harm { connections: 1, reads: [GREETING + 1; 2], hangs: true };
+    let _proxies = Proxies::on(&mut stage, harm, 0).await;
+    stage.configs.extend(others);
+    let nodes = stage.start_all::<election_universal::YoYo<u64>>();
     for fault in faults(nodes).await {
-        assert_blames(&fault, "node-0", "went down");
+        assert_blames(&fault, "node-0", "");
     }
 }
 
@@ -139,7 +161,7 @@ impl<const MISCHIEF: u8> Protocol for Hasty<MISCHIEF> {
 
 #[tokio::test]
 async fn a_role_is_reported_at_once_and_stands_though_the_rest_never_decide() {
-    let mut nodes = Stage::new("ring:3").with_timeout(3).start_all::<Hasty<NONE>>();
+    let mut nodes = Stage::new("ring:3").with_timeout(6).start_all::<Hasty<NONE>>();
     assert!(nodes[0].role_changed().await);
     assert_eq!(nodes[0].status().role, Some(Role::Leader));
     let others = nodes.split_off(1);

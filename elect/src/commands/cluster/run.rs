@@ -1,6 +1,6 @@
 //! `elect cluster run`.
 
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
 use election_core::{Costs, Failure, Limit, Verdict};
@@ -17,6 +17,8 @@ use crate::sockets::{Finish, block_on, interruption};
 const MOST_NODES: usize = 1000;
 /// The pause between rounds of asking the members how far they are.
 const PAUSE: Duration = Duration::from_millis(20);
+/// How long a member may take to answer before a timeout is laid at its door.
+const HUNG: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 #[group(id = "cluster-run")]
@@ -36,6 +38,7 @@ pub(super) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
         timeout: args.timeout,
         members: Vec::new(),
         started: SystemTime::now(),
+        awaited: (0, Instant::now()),
     };
     let outcome = block_on(async {
         let interruption = interruption()?;
@@ -45,7 +48,7 @@ pub(super) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
             held = timeout(args.timeout, watch.hold()) => Some(held),
         };
         Member::end_all(&mut watch.members).await;
-        held.map(|held| held.unwrap_or_else(|_| watch.cut_short(None))).transpose()
+        held.map(|held| held.unwrap_or_else(|_| watch.timed_out())).transpose()
     })?;
     let Some(outcome) = outcome else { return Ok(Exit::Interrupted) };
     outcome.print(&watch.cluster.setup, None, Timing::Real, out);
@@ -60,6 +63,8 @@ struct Watch<'a> {
     reports: Vec<Report>,
     /// When the first member was handed its config.
     started: SystemTime,
+    /// The member whose report was last asked for, and when.
+    awaited: (usize, Instant),
 }
 
 impl Watch<'_> {
@@ -118,6 +123,7 @@ impl Watch<'_> {
             self.members[node].tell("").await;
         }
         for node in running {
+            self.awaited = (node, Instant::now());
             self.reports[node] = self.members[node].answer().await.ok_or(node)?;
         }
         Ok(())
@@ -150,6 +156,16 @@ impl Watch<'_> {
 
     fn cut_short(&self, reason: Option<String>) -> Result<Outcome> {
         Ok(self.judge(Some(Limit::Time(self.timeout)))?.cut_short_by(reason))
+    }
+
+    fn timed_out(&self) -> Result<Outcome> {
+        let (node, since) = self.awaited;
+        let name = self.cluster.setup.name(node);
+        let has_hung =
+            self.reports.iter().any(|report| report.status.has_begun) && since.elapsed() > HUNG;
+        self.cut_short(
+            has_hung.then(|| format!("time ran out, and the process of {name} does not answer")),
+        )
     }
 
     fn lost(&self, node: usize) -> Result<Outcome> {

@@ -8,6 +8,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use anstream::eprintln;
 use anyhow::Result;
 use election_experiments::{Folder, Progress, Shard, Stage};
 

@@ -1,5 +1,6 @@
 //! A sweep's results: its tables and its files.
 
+use anstream::eprintln;
 use anyhow::Result;
 use election_experiments::plot::VIEWS;
 use election_experiments::rings::{self, Growth, Table};
