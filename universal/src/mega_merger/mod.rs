@@ -31,14 +31,15 @@
 //! ```
 
 mod description;
+mod ports;
 mod roads;
 mod signal;
 
-use alloc::collections::BTreeSet;
 use core::iter;
 
 use election_core::{Context, Entity, Id, LinkState, Port, Role, Wake, Weight};
 
+use ports::Ports;
 pub use roads::Length;
 use roads::Roads;
 pub use signal::Signal;
@@ -52,7 +53,7 @@ pub struct MegaMerger<I> {
     /// The city's name: the length of the link whose friendly merger founded it. Level 0 has none.
     name: Option<Length<I>>,
     parent: Option<Port>,
-    children: BTreeSet<Port>,
+    children: Ports,
     roads: Roads<I>,
 }
 
@@ -103,7 +104,7 @@ impl<I: Id> MegaMerger<I> {
     fn with_roads(id: I, weights: impl Iterator<Item = Option<Weight>>, distinct: bool) -> Self {
         let roads = Roads::new(weights);
         let state = State::Swapping(if distinct { 0 } else { roads.degree() as u32 });
-        Self { id, state, level: 0, name: None, parent: None, children: BTreeSet::new(), roads }
+        Self { id, state, level: 0, name: None, parent: None, children: Ports::default(), roads }
     }
 
     /// The level of its city, as far as it knows.
@@ -113,7 +114,7 @@ impl<I: Id> MegaMerger<I> {
 
     /// The tree links that lead away from the downtown.
     pub fn children(&self) -> impl Iterator<Item = Port> {
-        self.children.iter().copied()
+        self.children.iter()
     }
 
     /// At level 0 every link leads outside, so the shortest needs no probe.
@@ -125,7 +126,7 @@ impl<I: Id> MegaMerger<I> {
     /// Acts on the downtown's decision: the way out is through this port, or there is none.
     fn choose(&mut self, way_out: Option<Port>, cx: &mut impl Context<Signal<I>>) {
         self.state = match way_out {
-            Some(port) if self.children.contains(&port) => {
+            Some(port) if self.children.contains(port) => {
                 cx.send(port, Signal::Order);
                 State::Idle
             }
@@ -176,7 +177,7 @@ impl<I: Id> MegaMerger<I> {
     ) {
         self.roads.close(port);
         if self.parent != Some(port) {
-            self.children.remove(&port);
+            self.children.remove(port);
             self.children.extend(self.parent.replace(port));
         }
         (self.level, self.name, self.state) = (level, Some(name.clone()), State::Idle);
@@ -333,7 +334,7 @@ impl<I: Id> Entity for MegaMerger<I> {
     fn link(&self, port: Port) -> Option<LinkState> {
         let looks = [
             (self.parent == Some(port), LinkState::Parent),
-            (self.children.contains(&port), LinkState::Child),
+            (self.children.contains(port), LinkState::Child),
             (self.state == State::Merging(port), LinkState::Out),
             (!self.roads.is_open(port), LinkState::Discarded),
         ];
