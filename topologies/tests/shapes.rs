@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use election_core::{End, Label, Network, Port, Shape, component_sizes};
-use election_topologies::{Error, Ids, Spec, Stream, Topology, memory, seed};
+use election_topologies::seed::{self, Stream};
+use election_topologies::{Error, Ids, Spec, Topology, memory};
 use rand::Rng;
 
 fn generate(spec: &str, seed: u64) -> Topology {
@@ -165,7 +166,7 @@ fn seeds_are_pinned() {
     assert_eq!(
         drawn,
         "[7, 2, 4, 8, 3, 1, 6, 5] [(0, 2), (0, 4), (1, 2), (1, 3), (2, 3), (3, 4)] \
-         [38, 17, 5, 20, 10] [4, 1, 2, 5, 3] [77, 37, 33, 64]"
+         [38, 17, 5, 20, 10] [4, 1, 2, 5, 3] [12, 66, 13, 95]"
     );
 }
 

@@ -47,7 +47,7 @@ impl Samples {
             ),
             Class::Complete => (
                 "complete:4",
-                &["complete:1", "complete:2", "complete:7", "complete:40"],
+                &["complete:1", "complete:2", "complete:7", "complete:12", "complete:40"],
                 "complete:1024",
             ),
             Class::Chordal => (
