@@ -25,6 +25,9 @@ pub(crate) trait Agenda<T>: Default {
 
     /// Moves to `time`. Nothing may be due before it.
     fn skip_to(&mut self, time: u64);
+
+    /// Frees the room that past ticks have left, unless it is too little to matter.
+    fn trim(&mut self);
 }
 
 /// The agenda for unit delays.
@@ -85,4 +88,7 @@ impl<T> Agenda<T> for Lockstep<T> {
             std::mem::swap(&mut self.due, &mut self.next);
         }
     }
+
+    /// Its two buckets are always in use.
+    fn trim(&mut self) {}
 }

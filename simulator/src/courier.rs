@@ -1,14 +1,14 @@
 //! The part of a run's state that is the same for every protocol.
 
 use election_core::driver::Starters;
-use election_core::{Costs, End, Links, Network, Port};
+use election_core::{Costs, End, Links, Port};
 use election_topologies::seed::Rng;
 
 use crate::delays::Pace;
 use crate::faults::Saboteur;
 use crate::prefetch::Region;
-use crate::wiring::{Address, Span, Wire, Wiring};
-use crate::{Fault, Schedule};
+use crate::wiring::{Address, Span, Wires, Wiring};
+use crate::{Delays, Fault, Schedule};
 
 /// Nodes of more bytes than this do not stay in a core's cache, and are worth prefetching.
 const CACHE: usize = 1 << 20;
@@ -36,21 +36,24 @@ pub(crate) struct Courier<'r> {
 impl<'r> Courier<'r> {
     /// `stations` is where the nodes lie.
     pub(crate) fn new(
-        (network, links): (&'r dyn Network, Links),
-        (stations, wires): (Region, &'r mut [Wire]),
+        stations: Region,
+        wires: &'r mut Wires<'_>,
+        links: Links,
         schedule: &Schedule,
         mut rng: Rng,
         costs: Costs,
     ) -> Self {
-        let nodes = network.nodes();
-        let is_large = stations.stride() * nodes > CACHE;
+        let fifo = links == Links::Fifo;
+        let wiring = wires.lend(fifo && schedule.delays != Delays::Unit);
+        let network = wiring.network;
+        let is_large = stations.stride() * network.nodes() > CACHE;
         Self {
-            hints: is_large.then(|| [stations, Region::of(wires, wires.len() / nodes)]),
-            wiring: Wiring::new(network, wires),
+            hints: is_large.then(|| [stations, wiring.region()]),
+            wiring,
             sender: 0,
             span: Span::default(),
             pace: Pace::new(schedule.delays, network, &mut rng),
-            fifo: links == Links::Fifo,
+            fifo,
             rng,
             costs,
             starters: Starters::default(),

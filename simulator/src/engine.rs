@@ -12,7 +12,7 @@ use crate::prefetch::Region;
 use crate::room::{ensure_room, is_tabulated};
 use crate::run::{Outset, Station};
 use crate::wheel::Wheel;
-use crate::wiring::{Span, Wire, tabulate};
+use crate::wiring::Wires;
 use crate::{Costs, Delays, Error, Recording, Replay, Report, Schedule};
 
 /// Runs `P` once, with everyone starting and random delays on FIFO links. `ids` are in node order.
@@ -29,7 +29,7 @@ pub struct Simulator<'a, P: Protocol> {
     stations: Vec<Station<P>>,
     /// Whether the stations are still as the election would make them.
     fresh: bool,
-    wires: Vec<Wire>,
+    wires: Wires<'a>,
     shelf: Shelf<P::Message>,
     lockstep: Option<Lockstep<Letter<P::Message>>>,
     wheel: Option<Wheel<Letter<P::Message>>>,
@@ -39,19 +39,14 @@ impl<'a, P: Protocol> Simulator<'a, P> {
     /// Gets ready to run `election`, unless it would not fit in memory.
     pub fn new(election: Election<'a, P>) -> Result<Self, Error> {
         ensure_room(&election)?;
-        let (network, tabulated) = (election.network(), is_tabulated(&election));
-        let mut table =
-            Vec::with_capacity(if tabulated { 2 * network.links() as usize } else { 0 });
-        let station = |node| Station {
-            node: election.node(node),
-            span: if tabulated { tabulate(network, node, &mut table) } else { Span::default() },
-        };
-        let stations = (0..network.nodes()).map(station).collect();
+        let mut wires = Wires::new(election.network(), is_tabulated(&election));
+        let station = |node| Station { node: election.node(node), span: wires.add(node) };
+        let stations = (0..election.ids().len()).map(station).collect();
         Ok(Self {
             election,
             stations,
             fresh: true,
-            wires: table,
+            wires,
             shelf: Shelf::default(),
             lockstep: None,
             wheel: None,
@@ -102,7 +97,7 @@ impl<'a, P: Protocol> Simulator<'a, P> {
             for (node, station) in self.stations.iter_mut().enumerate() {
                 station.node = self.election.node(node);
             }
-            self.wires.iter_mut().for_each(|wire| wire.busy_until = 0);
+            self.wires.reset();
             self.shelf.clear();
         }
     }
@@ -126,22 +121,21 @@ impl<'a, P: Protocol> Simulator<'a, P> {
             }
             (costs, opened) = (players.costs, Some((players.starters, stage.time, stage.failure)));
         }
-        let (links, memory) =
-            ((election.network(), election.links()), (Region::of(stations, 1), &mut wires[..]));
-        let (mut courier, mut failure) = (Courier::new(links, memory, schedule, rng, costs), None);
+        let (region, links, mut failure) = (Region::of(stations, 1), election.links(), None);
+        let mut courier = Courier::new(region, wires, links, schedule, rng, costs);
         if let Some(opened) = opened {
             (courier.starters, courier.time, failure) = opened;
         }
         let meter = Meter::new(schedule.deliveries(nodes, || election.bound(nodes)));
-        let impulses = impulses.as_deref();
+        let (waiting, impulses) = (&waiting[..], impulses.as_deref());
         let outset = Outset { election, stations, shelf, waiting, meter, impulses };
         let (ending, courier) = match schedule.delays {
             _ if failure.is_some() => (Ok(Ok(())), courier),
             Delays::Unit => outset.run(&mut self.lockstep, courier, recording),
             _ => outset.run(&mut self.wheel, courier, recording),
         };
-        let Courier { costs, starters, time, sender, dead_end, saboteur, .. } = courier;
-        let (sent, state) = (costs.total(), |node: usize| &stations[node].node);
+        let Courier { starters, time, sender, dead_end, .. } = courier;
+        let (sent, state) = (courier.costs.total(), |node: usize| &stations[node].node);
         let verdict = match (failure.or(dead_end.map(Failure::NoSuchLink)), ending) {
             (Some(failure), _) => Verdict::Failed(failure),
             (None, Err(message)) => {
@@ -152,7 +146,7 @@ impl<'a, P: Protocol> Simulator<'a, P> {
                 .map_or(Verdict::Incomplete(limit), Verdict::Failed),
             (None, Ok(Ok(()))) => election.judge(state, starters, sent),
         };
-        let damage = saboteur.map(|saboteur| saboteur.damage).unwrap_or_default();
-        Ok(Report::new(election, verdict, costs, time, starters, damage))
+        let damage = courier.saboteur.map(|saboteur| saboteur.damage).unwrap_or_default();
+        Ok(Report::new(election, verdict, courier.costs, time, starters, damage))
     }
 }

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod agenda;
+mod busy;
 mod cast;
 mod courier;
 mod delays;

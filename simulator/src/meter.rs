@@ -1,11 +1,7 @@
 //! Keeps a run within its budget and the machine's memory.
 
 use election_core::Limit;
-use election_core::driver::Shelf;
 use election_topologies::memory;
-
-use crate::Step;
-use crate::post::{Letter, Post};
 
 /// How many deliveries go by between two checks.
 const RATION: u64 = 1 << 16;
@@ -25,17 +21,16 @@ impl Meter {
         Self { used: 0, granted: budget.min(RATION), budget, room: 0 }
     }
 
-    /// Pays for at least one delivery and at most `wanted`, and says for how many.
+    /// Pays for at least one delivery and at most `wanted`, and says for how many. Now and then it
+    /// has `take_stock` say how many bytes the run holds, after so many deliveries.
     #[inline(always)]
-    pub(crate) fn take<M, A>(
+    pub(crate) fn take(
         &mut self,
         wanted: u64,
-        post: &Post<'_, M, A>,
-        shelf: &Shelf<M>,
-        stored_bytes: impl FnOnce() -> u64,
+        take_stock: impl FnOnce(u64) -> u64,
     ) -> Result<u64, Limit> {
         if self.used == self.granted {
-            self.check(post, shelf, stored_bytes())?;
+            self.check(take_stock(self.used))?;
         }
         let taken = wanted.min(self.granted - self.used);
         self.used += taken;
@@ -43,21 +38,10 @@ impl Meter {
     }
 
     #[cold]
-    fn check<M, A>(
-        &mut self,
-        post: &Post<'_, M, A>,
-        shelf: &Shelf<M>,
-        stored_bytes: u64,
-    ) -> Result<(), Limit> {
+    fn check(&mut self, bytes: u64) -> Result<(), Limit> {
         if self.used == self.budget {
             return Err(Limit::Messages(self.budget));
         }
-        let undelivered =
-            post.courier.costs.total().saturating_sub(self.used) + shelf.peak() as u64;
-        let steps = post.recording.as_ref().map_or(0, |recording| recording.steps.len());
-        let bytes = stored_bytes
-            + undelivered * size_of::<Letter<M>>() as u64
-            + (steps * size_of::<Step<M>>()) as u64;
         if bytes > self.room {
             // The vectors that hold them may double before the next check.
             memory::ensure(2 * bytes).map_err(|_| Limit::Memory(bytes))?;

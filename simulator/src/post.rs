@@ -30,6 +30,16 @@ impl<M: Message, A: Agenda<Letter<M>>> Post<'_, M, A> {
         self.courier.route(port, self.agenda.now(), A::LOCKSTEP)
     }
 
+    /// Gives back spare room, and says how many bytes its messages and steps take when so many
+    /// have been `delivered` and so many `held`.
+    #[cold]
+    pub(crate) fn take_stock(&mut self, delivered: u64, held: usize) -> u64 {
+        self.agenda.trim();
+        let letters = self.courier.costs.total().saturating_sub(delivered) + held as u64;
+        let steps = self.recording.as_ref().map_or(0, |recording| recording.steps.len());
+        letters * size_of::<Letter<M>>() as u64 + (steps * size_of::<Step<M>>()) as u64
+    }
+
     /// Notes the sender's next step, if the run is recorded.
     #[inline(always)]
     pub(crate) fn record(&mut self, action: impl FnOnce() -> Action<M>) {

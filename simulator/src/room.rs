@@ -8,14 +8,16 @@ use crate::run::Station;
 use crate::wiring::Wire;
 
 /// With more wires than this for each node, a protocol that uses few links gets no table of them.
-const DENSE: u64 = 64;
+const DENSE: u64 = 8;
+/// So many more do not matter, as they stay in the cache.
+const FEW: u64 = 1 << 12;
 /// A guess at what an entity keeps for each port.
 const PORT_STATE: usize = 48;
 
 pub(crate) fn is_tabulated<P: Protocol>(election: &Election<'_, P>) -> bool {
     let (nodes, wires) =
         (election.ids().len() as u64, election.network().links().saturating_mul(2));
-    (P::DESCRIPTION.uses_every_link || wires <= DENSE * nodes) && wires <= u32::MAX.into()
+    (P::DESCRIPTION.uses_every_link || wires <= DENSE * nodes + FEW) && wires <= u32::MAX.into()
 }
 
 /// Checks, by a rough estimate, that a run of `election` fits in memory.

@@ -9,7 +9,7 @@ use crate::agenda::Agenda;
 use crate::courier::Courier;
 use crate::meter::Meter;
 use crate::post::{Letter, Post};
-use crate::prefetch::Region;
+use crate::prefetch::prefetch;
 use crate::schedule::{Driven, Ending, Impulse, drive};
 use crate::wiring::Span;
 use crate::{Action, Fault, Recording, Start};
@@ -29,7 +29,7 @@ pub(crate) struct Outset<'r, P: Protocol> {
     pub(crate) stations: &'r mut [Station<P>],
     pub(crate) shelf: &'r mut Shelf<P::Message>,
     /// The messages that a typed opening has left under way.
-    pub(crate) waiting: Vec<(End, P::Message)>,
+    pub(crate) waiting: &'r [(End, P::Message)],
     pub(crate) meter: Meter,
     pub(crate) impulses: Option<&'r [(Start, Impulse)]>,
 }
@@ -44,17 +44,17 @@ impl<P: Protocol> Outset<'_, P> {
     /// Runs to the end on an agenda, which is `kept` for the next run.
     #[inline(never)]
     pub(crate) fn run<'c, A: Agenda<Letter<P::Message>>>(
-        mut self,
+        self,
         kept: &mut Option<A>,
         courier: Courier<'c>,
         recording: Option<&'c mut Recording<P::Message>>,
     ) -> (Ending, Courier<'c>) {
-        let mut post = Post { agenda: kept.take().unwrap_or_default(), courier, recording };
-        post.agenda.reset(post.courier.time);
-        for (end, message) in std::mem::take(&mut self.waiting) {
-            resend(self.stations, &mut post, end, message);
+        let (agenda, impulses) = (kept.take().unwrap_or_default(), self.impulses);
+        let mut run = Run { outset: self, post: Post { agenda, courier, recording } };
+        run.post.agenda.reset(run.post.courier.time);
+        for (end, message) in run.outset.waiting {
+            resend(run.outset.stations, &mut run.post, *end, message.clone());
         }
-        let (impulses, mut run) = (self.impulses, Run { outset: self, post });
         let ending = drive(&mut run, impulses);
         if ending.is_err() {
             run.post.courier.time = run.post.agenda.now();
@@ -130,7 +130,9 @@ impl<P: Protocol, A: Agenda<Letter<P::Message>>> Run<'_, '_, P, A> {
             if free == 0 {
                 std::hint::cold_path();
                 let wanted = if plain { u64::MAX } else { 1 };
-                free = meter.take(wanted, post, shelf, || stored_bytes(stations))?;
+                free = meter.take(wanted, |delivered| {
+                    post.take_stock(delivered, shelf.peak()) + stored_bytes(stations)
+                })?;
                 if post.courier.saboteur.is_some() && is_lost(stations, post, to, message.clone()) {
                     free -= 1;
                     continue;
@@ -205,11 +207,12 @@ fn stored_bytes<P: Protocol>(stations: &[Station<P>]) -> u64 {
 /// Prefetches what the deliveries to come in this tick will need.
 #[inline(always)]
 fn look_ahead<P, M, A: Agenda<Letter<M>>>(stations: &[Station<P>], post: &Post<'_, M, A>) {
+    let wiring = &post.courier.wiring;
     if let Some(letter) = post.agenda.peek(LOOKAHEAD) {
-        Region::of(stations, 1).prefetch(letter.to.end().node);
+        prefetch(stations, letter.to.end().node);
     }
     if let Some(letter) = post.agenda.peek(LOOKAHEAD / 2) {
-        Region::of(post.courier.wiring.table, 1)
-            .prefetch(stations[letter.to.end().node].span.first as usize);
+        let to = letter.to.end();
+        wiring.prefetch(to, stations[to.node].span);
     }
 }

@@ -7,6 +7,8 @@ use crate::agenda::{Agenda, Bucket};
 
 /// One more than the longest delay that the wheel itself takes.
 const SPAN: u64 = u128::BITS as u64;
+/// The room for items that a bucket may keep when it has none.
+const SPARE: usize = 1 << 10;
 
 pub(crate) struct Wheel<T> {
     now: u64,
@@ -72,9 +74,8 @@ impl<T> Agenda<T> for Wheel<T> {
         if self.occupied != 0 {
             self.near.iter_mut().for_each(Vec::clear);
         }
-        while let Some((_, place)) = self.far.pop_first() {
-            self.later[place].clear();
-            self.vacant.push(place);
+        if !self.far.is_empty() {
+            (self.far, self.later, self.vacant) = Default::default();
         }
         (self.now, self.occupied, self.cursor, self.first_far) = (time, 0, 0, u64::MAX);
     }
@@ -127,6 +128,14 @@ impl<T> Agenda<T> for Wheel<T> {
         self.now = time;
         if self.first_far < time + SPAN {
             self.draw_near();
+        }
+    }
+
+    fn trim(&mut self) {
+        for bucket in self.near.iter_mut().chain(&mut self.later) {
+            if bucket.capacity() > SPARE + 8 * bucket.len() {
+                bucket.shrink_to_fit();
+            }
         }
     }
 }

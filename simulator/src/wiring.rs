@@ -3,7 +3,9 @@
 use std::num::NonZeroU32;
 
 use election_core::{End, Network, Port};
-use rustc_hash::FxHashMap;
+
+use crate::busy::Busy;
+use crate::prefetch::{Region, prefetch};
 
 /// An [`End`] in eight bytes, with a spare value so that an `Option` around it is free.
 #[derive(Clone, Copy)]
@@ -25,15 +27,16 @@ impl Address {
 
 /// One direction of a link.
 #[derive(Clone, Copy)]
+#[repr(align(16))]
 pub(crate) struct Wire {
     pub(crate) to: Address,
     /// On a FIFO link, when the latest message arrives. No later one may come sooner.
     pub(crate) busy_until: u64,
 }
 
-impl Wire {
-    fn new(network: &dyn Network, from: End) -> Self {
-        Self { to: Address::new(network.peer(from)), busy_until: 0 }
+impl Default for Wire {
+    fn default() -> Self {
+        Self { to: Address::new(End { node: 0, port: Port(0) }), busy_until: 0 }
     }
 }
 
@@ -44,47 +47,88 @@ pub(crate) struct Span {
     pub(crate) len: u32,
 }
 
-/// Puts the wires that leave `node` at the end of `table`.
-pub(crate) fn tabulate(network: &dyn Network, node: usize, table: &mut Vec<Wire>) -> Span {
-    let (first, len) = (table.len() as u32, network.out_degree(node));
-    table.extend(Port::all(len).map(|port| Wire::new(network, End { node, port })));
-    Span { first, len: len as u32 }
+/// A network's wires, kept from run to run: a table of them all or, where most would never be
+/// used, a note of those that are busy.
+pub(crate) struct Wires<'a> {
+    network: &'a dyn Network,
+    table: Option<Vec<Wire>>,
+    busy: Busy,
 }
 
-/// One run's wires: a table of them all or, where most would never be used, a cache of those in use.
-pub(crate) struct Wiring<'a> {
-    pub(crate) network: &'a dyn Network,
-    pub(crate) table: &'a mut [Wire],
-    cache: FxHashMap<End, Wire>,
-    /// The size at which the cache next sheds its idle wires.
-    cache_limit: usize,
-}
-
-const SMALLEST_CACHE: usize = 1 << 10;
-
-impl<'a> Wiring<'a> {
-    pub(crate) fn new(network: &'a dyn Network, table: &'a mut [Wire]) -> Self {
-        Self { network, table, cache: FxHashMap::default(), cache_limit: SMALLEST_CACHE }
+impl<'a> Wires<'a> {
+    pub(crate) fn new(network: &'a dyn Network, tabulated: bool) -> Self {
+        let table = tabulated.then(|| Vec::with_capacity(2 * network.links() as usize));
+        Self { network, table, busy: Busy::default() }
     }
 
+    /// Puts the wires that leave `node` at the end of the table, if there is one.
+    pub(crate) fn add(&mut self, node: usize) -> Span {
+        let Self { network, table: Some(table), .. } = self else { return Span::default() };
+        let (first, len) = (table.len() as u32, network.out_degree(node));
+        let wire =
+            |port| Wire { to: Address::new(network.peer(End { node, port })), busy_until: 0 };
+        table.extend(Port::all(len).map(wire));
+        Span { first, len: len as u32 }
+    }
+
+    /// Forgets the last run.
+    pub(crate) fn reset(&mut self) {
+        self.table.iter_mut().flatten().for_each(|wire| wire.busy_until = 0);
+    }
+
+    /// The wires of one run, in which a message may have to wait for an earlier one if it `queues`.
+    pub(crate) fn lend(&mut self, queues: bool) -> Wiring<'_> {
+        let Self { network, table, busy } = self;
+        busy.reset(if queues && table.is_none() { network.nodes() } else { 0 });
+        Wiring { network: *network, table: table.as_deref_mut().unwrap_or_default(), busy }
+    }
+}
+
+/// One run's [`Wires`].
+pub(crate) struct Wiring<'r> {
+    pub(crate) network: &'r dyn Network,
+    table: &'r mut [Wire],
+    busy: &'r mut Busy,
+}
+
+impl Wiring<'_> {
     /// The wire that leaves `from`, whose node has `span`, if there is one.
     #[inline(always)]
     pub(crate) fn wire(&mut self, from: End, span: Span, now: u64) -> Option<&mut Wire> {
         if from.port.0 < span.len {
             Some(&mut self.table[(span.first + from.port.0) as usize])
         } else {
-            self.cached(from, now)
+            self.computed(from, now)
         }
     }
 
     #[cold]
-    fn cached(&mut self, from: End, now: u64) -> Option<&mut Wire> {
-        if self.cache.len() >= self.cache_limit {
-            self.cache.retain(|_, wire| wire.busy_until > now);
-            self.cache_limit = SMALLEST_CACHE.max(2 * self.cache.len());
-            self.cache.shrink_to(self.cache_limit);
+    fn computed(&mut self, from: End, now: u64) -> Option<&mut Wire> {
+        (from.port.index() < self.network.out_degree(from.node)).then(|| {
+            let wire = self.busy.wire(from, now);
+            wire.to = Address::new(self.network.peer(from));
+            wire
+        })
+    }
+
+    /// Asks for the wires that a node with `span` is likeliest to use for a message `to` it: its
+    /// first, and the one that leads back or else its second.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, to: End, span: Span) {
+        if self.table.is_empty() {
+            prefetch(&self.busy.recent, to.node);
+        } else {
+            prefetch(self.table, span.first as usize);
+            prefetch(self.table, span.first as usize + to.port.index().max(1));
         }
-        (from.port.index() < self.network.out_degree(from.node))
-            .then(|| self.cache.entry(from).or_insert_with(|| Wire::new(self.network, from)))
+    }
+
+    /// Where each node's wires lie: exactly if degrees are even.
+    pub(crate) fn region(&self) -> Region {
+        if self.table.is_empty() {
+            Region::of(&self.busy.recent, usize::from(!self.busy.recent.is_empty()))
+        } else {
+            Region::of(self.table, self.table.len() / self.network.nodes())
+        }
     }
 }
