@@ -55,7 +55,7 @@ impl Args {
         self.load_unnumbered()
     }
 
-    fn refuse_all_ports(&self) -> Result<()> {
+    pub(crate) fn refuse_all_ports(&self) -> Result<()> {
         ensure!(
             self.ports != Ports::All,
             "only `elect check` takes --ports all; use oriented or shuffled"

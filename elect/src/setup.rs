@@ -1,5 +1,7 @@
 //! The options that set an election up, whatever is then done with it.
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Result, anyhow};
 use election_core::{
     Candidates, Description, Election, Links, Network, Protocol, Refusal, Settings, Unmet,
@@ -72,6 +74,17 @@ impl Args {
         about: &Description,
         links: Links,
     ) -> Result<Setup> {
+        self.assigning(topology, ids.map(network::ids).transpose()?.as_ref(), about, links)
+    }
+
+    /// The same, with `ids` that have been read already.
+    pub(crate) fn assigning(
+        &self,
+        topology: Topology,
+        ids: Option<&Ids>,
+        about: &Description,
+        links: Links,
+    ) -> Result<Setup> {
         memory::ensure(LEAST_PER_NODE * topology.nodes() as u64)?;
         Setup::new(&self.network, topology, ids, about.worst_ids, self.elect, self.settings(links))
     }
@@ -93,17 +106,17 @@ impl Setup {
     pub(crate) fn new(
         network: &network::Args,
         topology: Topology,
-        ids: Option<&str>,
+        ids: Option<&Ids>,
         worst: Option<fn(usize) -> Vec<u64>>,
         elect: Elect,
         settings: Settings,
     ) -> Result<Self> {
-        let assignment = ids.map_or_else(|| Ok(topology.default_ids()), network::ids)?;
+        let assignment = ids.map_or_else(|| Cow::Owned(topology.default_ids()), Cow::Borrowed);
         // Checking the ids takes two more copies of them.
         memory::ensure(3 * size_of::<Key>() as u64 * topology.nodes() as u64)?;
         let ids = assignment.assign(topology.nodes(), network.seed, worst)?;
         // What is worst for electing the maximum is the mirror image.
-        let (mirrored, top) = (assignment == Ids::Worst && elect == Elect::Max, ids.len() as u64);
+        let (mirrored, top) = (*assignment == Ids::Worst && elect == Elect::Max, ids.len() as u64);
         let keys =
             ids.into_iter().map(|id| elect.key(if mirrored { top + 1 - id } else { id })).collect();
         Ok(Self { source: network.source.clone(), topology, keys, elect, settings })

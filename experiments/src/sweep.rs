@@ -13,6 +13,8 @@ use crate::{Error, Tally};
 
 /// The most runs that a thread takes at once.
 const LARGEST_BATCH: u64 = 1024;
+/// The fewest, unless threads would idle. Setting a batch up can take as long as several runs.
+const SMALLEST_BATCH: u64 = 16;
 
 /// Some cases, each to be run many times.
 #[derive(Clone, Debug)]
@@ -127,7 +129,8 @@ impl Sweep {
         let shares = Vec::from_iter((0..self.cases.len()).map(|case| self.share(case, shard)));
         let lengths = shares.iter().map(|seeds| seeds.end - seeds.start);
         let (all, longest) = (lengths.clone().sum::<u64>(), lengths.max().unwrap_or(0));
-        let size = (longest / (8 * jobs.get() as u64).max(100)).clamp(1, LARGEST_BATCH);
+        let even = longest / (4 * jobs.get() as u64);
+        let size = (longest / 100).clamp(SMALLEST_BATCH, LARGEST_BATCH).min(even).max(1);
 
         // The cases take turns, so the fraction of runs made is also the fraction of time spent.
         let gaps = progress.cases.iter().zip(shares).map(|(done, share)| done.gaps(share));

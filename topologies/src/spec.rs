@@ -145,10 +145,10 @@ impl FromStr for Spec {
     fn from_str(text: &str) -> Result<Self, Error> {
         let lowercase = text.to_lowercase();
         let (name, sizes) = split(&lowercase);
-        let nearest = Syntax::nearest(name);
-        let Some(&Syntax { form, example, parse }) = nearest.filter(|shape| shape.name() == name)
+        let Some(&Syntax { form, example, parse }) = SHAPES.iter().find(|it| it.name() == name)
         else {
-            let (name, nearest) = (split(text).0.to_owned(), nearest.map(Syntax::name));
+            let (name, nearest) =
+                (split(text).0.to_owned(), Syntax::nearest(name).map(Syntax::name));
             return Err(Error::UnknownShape { name, nearest });
         };
         let malformed = |cause| Error::Malformed { text: text.to_owned(), cause, form, example };

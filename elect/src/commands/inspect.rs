@@ -28,7 +28,7 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
     let setup = Setup::new(
         &args.network,
         args.network.load()?,
-        args.ids.as_deref(),
+        args.ids.as_deref().map(network::ids).transpose()?.as_ref(),
         None,
         Elect::Min,
         Settings::default(),

@@ -181,12 +181,14 @@ impl<'a> Cases<'a> {
         let mut options = self.args.setup.clone();
         (options.network.source, options.network.seed) = (case.site.name.clone(), seed);
         let topology = match &case.site.source {
-            Source::Shape(_) => options.network.load()?,
-            Source::File(file) => options.network.wire(file.clone()),
+            Source::Shape(spec) => Topology::generate(spec, seed)?,
+            Source::File(file) => file.clone(),
         };
-        options.on(
+        options.network.refuse_all_ports()?;
+        let topology = options.network.wire(topology);
+        options.assigning(
             topology,
-            Some(&case.site.ids.to_string()),
+            Some(&case.site.ids),
             &case.entry.about,
             self.args.conditions.links,
         )
