@@ -20,7 +20,7 @@ const NETWORKS: [[&str; 3]; 8] = [
 ];
 /// A protocol that sends so many times more on the last network than on the first stops there.
 const QUADRATIC: f64 = 500.0;
-const SWEEP_SECONDS: f64 = 0.1;
+const SWEEP_MESSAGES: f64 = 5e6;
 const ROUNDS: usize = 3;
 
 pub fn table() -> Result<()> {
@@ -39,7 +39,7 @@ fn row(elect: &Path, protocol: &str) -> Result<()> {
     let (fewer, more) = (on(small).run()?.json()?, on(lesser).run()?.json()?);
     let [fewer, more] = [fewer, more].map(|json| number(&json["messages"]["total"]));
     let large = if more / fewer > QUADRATIC { lesser } else { large };
-    let swept = median_rate(|| on(small).sweep(SWEEP_SECONDS))?;
+    let swept = median_rate(|| on(small).sweep(SWEEP_MESSAGES / fewer))?;
     let run = median_rate(|| on(large).run())?;
     println!("| `{protocol}` | `{small}` | {swept:.0} | `{large}` | {run:.0} |");
     Ok(())

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::measure::build_elect;
+use crate::measure::{Sample, build_elect};
 use crate::shapes::{SHAPES, Shape};
 use crate::trial::{Trial, number, protocols};
 
@@ -25,12 +25,14 @@ const OPTIONS: [&str; 14] = [
     "--delays slow-node",
 ];
 const SIZES: [usize; 6] = [10, 100, 1_000, 10_000, 100_000, 1_000_000];
+const LARGE: usize = 100_000;
 /// The most that a cost may grow from one size to the next.
 const MOST_GROWTH: f64 = 3.0;
-/// A shorter run is repeated in a sweep, so that starting the program counts for little.
-const LEAST_SECONDS: f64 = 0.015;
-/// A size is left out if it would take longer than this: with no option, and with one.
-const MOST_SECONDS: [f64; 2] = [1.0, 0.25];
+/// A sweep has at least so many runs and messages, so that starting it counts for little.
+const LEAST_RUNS: f64 = 10.0;
+const LEAST_MESSAGES: f64 = 500_000.0;
+/// A run or sweep is left out if it would take longer than this: with no option, and with one.
+const MOST_SECONDS: [f64; 2] = [1.0, 0.2];
 /// A run that adds less to the program's own memory is counted as adding this.
 const LEAST_MEGABYTES: f64 = 2.0;
 /// How many of the worst cases are printed.
@@ -44,24 +46,27 @@ struct Case<'a> {
     options: &'a str,
 }
 
-/// What a case costs at one size.
+/// What a case costs at one size, through one command.
 #[derive(Clone, Copy)]
 struct Cost {
     nodes: usize,
-    messages: f64,
     /// For each message.
     nanoseconds: f64,
     megabytes: f64,
-    /// What has to be stored: nodes, links that can have been used, and ids that nodes hold.
-    items: f64,
+    /// The megabytes beyond those of the smallest size, for each item that has to be stored.
+    per_item: f64,
 }
 
 /// From one size of a case to the next.
-struct Growth {
+struct Step {
     case: String,
     costs: [Cost; 2],
-    time: f64,
-    memory: f64,
+}
+
+impl Step {
+    fn growth(&self, of: fn(Cost) -> f64) -> f64 {
+        of(self.costs[1]) / of(self.costs[0])
+    }
 }
 
 /// Surveys the cases whose names hold all these `words`.
@@ -81,24 +86,30 @@ pub fn survey(words: &[String]) -> Result<()> {
     }
     ensure!(cases > 0, "no case is called that");
     println!("{cases} cases, {} steps to ten times the size", steps.len());
-    let time = worst(&mut steps, "Growth of the time for a message", |step| step.time);
-    let memory = worst(&mut steps, "Growth of the memory for an item", |step| step.memory);
+    let time = worst(&mut steps, "Growth of the time for a message", |step| {
+        step.growth(|cost| cost.nanoseconds)
+    });
+    let memory = worst(&mut steps, "Growth of the memory for an item", |step| {
+        step.growth(|cost| cost.per_item)
+    });
+    // A small run is mostly the start of the program.
+    steps.retain(|step| step.case.starts_with("sweep") || step.costs[1].nodes >= LARGE);
     worst(&mut steps, "Nanoseconds for a message", |step| step.costs[1].nanoseconds);
     ensure!(time.max(memory) <= MOST_GROWTH, "a cost grows more than {MOST_GROWTH} times");
     Ok(())
 }
 
 /// Prints the steps with the highest `score`, and gives the highest.
-fn worst(steps: &mut [Growth], title: &str, score: fn(&Growth) -> f64) -> f64 {
+fn worst(steps: &mut [Step], title: &str, score: fn(&Step) -> f64) -> f64 {
     steps.sort_by(|a, b| score(b).total_cmp(&score(a)));
-    println!("\n{title}: median {:.1}", score(&steps[steps.len() / 2]));
+    println!("\n{title}: median {:.1}", steps.get(steps.len() / 2).map_or(0.0, score));
     for step in steps.iter().take(SHOWN) {
         let [small, large] = step.costs.map(|Cost { nodes, nanoseconds, megabytes, .. }| {
             format!("{nodes} nodes {nanoseconds:.0} ns {megabytes:.0} MB")
         });
         println!("{:6.1}  {}: {small}, {large}", score(step), step.case);
     }
-    score(&steps[0])
+    steps.first().map_or(0.0, score)
 }
 
 impl Case<'_> {
@@ -115,36 +126,50 @@ impl Case<'_> {
     }
 
     /// Goes up the sizes until a run would take too long.
-    fn climb(&self) -> Result<Vec<Growth>> {
-        let (mut steps, mut small) = (Vec::new(), self.cost(SIZES[0])?);
-        let idle = small.megabytes;
-        for &nodes in &SIZES[1..] {
-            let mut large = self.cost(nodes)?;
-            // A busy machine only ever adds time, so of two tries the quicker is the truer.
-            if large.nanoseconds > 2.0 * small.nanoseconds {
-                large.nanoseconds = large.nanoseconds.min(self.cost(nodes)?.nanoseconds);
+    fn climb(&self) -> Result<Vec<Step>> {
+        let (mut runs, mut sweeps) = (Vec::new(), Vec::new());
+        let (limit, mut before) = (MOST_SECONDS[usize::from(!self.options.is_empty())], f64::MAX);
+        for nodes in SIZES {
+            let network = self.shape.network(nodes)?;
+            let trial = self.on(&network);
+            let run = trial.run()?;
+            let (json, seconds) = (run.json()?, run.seconds);
+            let messages = number(&json["messages"]["total"]);
+            // Nodes, the ids that they hold, and the links that can have been used.
+            let items = number(&json["nodes"]) * (1.0 + number(&json["memory"]["ids"]))
+                + number(&json["links"]).min(messages);
+            add(&mut runs, (nodes, items), run, || trial.run())?;
+            if nodes == SIZES[sweeps.len()] && LEAST_RUNS * seconds < limit {
+                let sweep = || trial.sweep(LEAST_RUNS.max(LEAST_MESSAGES / messages));
+                add(&mut sweeps, (nodes, items), sweep()?, sweep)?;
             }
-            let each = |cost: Cost| (cost.megabytes - idle).max(LEAST_MEGABYTES) / cost.items;
-            let (time, memory) = (large.nanoseconds / small.nanoseconds, each(large) / each(small));
-            steps.push(Growth { case: self.name(), costs: [small, large], time, memory });
-            let next = large.nanoseconds / 1e9 * large.messages * large.messages / small.messages;
-            if next > MOST_SECONDS[usize::from(!self.options.is_empty())] {
+            if seconds * messages / before > limit {
                 break;
             }
-            small = large;
+            before = messages;
         }
-        Ok(steps)
+        let steps = |verb, costs: &[Cost]| {
+            let step = |&costs| Step { case: format!("{verb} {}", self.name()), costs };
+            Vec::from_iter(costs.array_windows().map(step))
+        };
+        Ok([("run", runs), ("sweep", sweeps)].iter().flat_map(|it| steps(it.0, &it.1)).collect())
     }
+}
 
-    fn cost(&self, nodes: usize) -> Result<Cost> {
-        let network = self.shape.network(nodes)?;
-        let trial = self.on(&network);
-        let run = trial.run()?;
-        let (json, megabytes) = (run.json()?, run.megabytes);
-        let messages = number(&json["messages"]["total"]);
-        let stored = number(&json["nodes"]) * (1.0 + number(&json["memory"]["ids"]));
-        let timed = if run.seconds < LEAST_SECONDS { trial.sweep(LEAST_SECONDS)? } else { run };
-        let items = stored + number(&json["links"]).min(messages);
-        Ok(Cost { nodes, messages, nanoseconds: 1e3 / timed.rate()?, megabytes, items })
+/// Adds the cost of a `sample` to those of the smaller sizes. One that has doubled is taken `again`:
+/// a busy machine only ever adds time, so the quicker of the two is the truer.
+fn add(
+    costs: &mut Vec<Cost>,
+    (nodes, items): (usize, f64),
+    sample: Sample,
+    again: impl Fn() -> Result<Sample>,
+) -> Result<()> {
+    let (mut nanoseconds, megabytes) = (1e3 / sample.rate()?, sample.megabytes);
+    if costs.last().is_some_and(|last| nanoseconds > 2.0 * last.nanoseconds) {
+        nanoseconds = nanoseconds.min(1e3 / again()?.rate()?);
     }
+    let idle = costs.first().map_or(megabytes, |first| first.megabytes);
+    let per_item = (megabytes - idle).max(LEAST_MEGABYTES) / items;
+    costs.push(Cost { nodes, nanoseconds, megabytes, per_item });
+    Ok(())
 }

@@ -1,10 +1,14 @@
 //! The networks of the survey, each at any size.
 
-use std::fmt::Write;
+use std::fs;
+use std::io::{BufWriter, Write};
 
 use anyhow::Result;
 
 use crate::measure::home;
+
+/// Its multiples are well scattered.
+const PRIME: u32 = 0x9e37_79b1;
 
 /// A kind of network.
 pub struct Shape {
@@ -66,18 +70,16 @@ impl Shape {
         let folder = home().join("target/networks");
         let path = folder.join(format!("{}-{nodes}.txt", self.name));
         if !path.exists() {
-            let mut links = Vec::from_iter((0..nodes).flat_map(|node| {
+            fs::create_dir_all(folder)?;
+            let mut file = BufWriter::new(fs::File::create(&path)?);
+            // Out of order, so that neighbours do not lie side by side in memory.
+            for node in (0..nodes).map(|place| place * PRIME as usize % nodes) {
                 let mut rng = fastrand::Rng::with_seed(node as u64);
-                peers(node, nodes).into_iter().map(move |peer| (rng.u64(..), node, peer))
-            }));
-            // In a random order, so that neighbours do not lie side by side in memory.
-            links.sort_unstable();
-            let mut text = String::new();
-            for (draw, node, peer) in links {
-                writeln!(text, "{} {} {}", name(node), name(peer), draw % 1000 + 1)?;
+                for peer in peers(node, nodes) {
+                    writeln!(file, "{} {} {}", name(node), name(peer), rng.u32(1..=1000))?;
+                }
             }
-            std::fs::create_dir_all(folder)?;
-            std::fs::write(&path, text)?;
+            file.flush()?;
         }
         Ok(path.display().to_string())
     }
@@ -85,7 +87,7 @@ impl Shape {
 
 /// A node's name in a file, and so its id: all different, and in no order.
 fn name(node: usize) -> u32 {
-    (node as u32 + 1).wrapping_mul(0x9e37_79b1)
+    (node as u32 + 1).wrapping_mul(PRIME)
 }
 
 fn skewed(node: usize, _: usize) -> Vec<usize> {

@@ -35,17 +35,10 @@ impl Trial<'_> {
         Sample::of_command(&mut self.command("run"))
     }
 
-    /// A sweep on one thread, with enough runs to take at least so many `seconds`.
-    pub fn sweep(&self, seconds: f64) -> Result<Sample> {
-        let mut runs = 1.0_f64;
-        loop {
-            let options = ["--jobs", "1", "--runs", &runs.to_string()];
-            let sample = Sample::of_command(self.command("sweep").args(options))?;
-            if sample.seconds >= seconds {
-                return Ok(sample);
-            }
-            runs = (runs * (1.5 * seconds / sample.seconds).powi(2).min(30.0)).ceil();
-        }
+    /// So many `runs` on one thread.
+    pub fn sweep(&self, runs: f64) -> Result<Sample> {
+        let options = ["--jobs", "1", "--runs", &runs.ceil().to_string()];
+        Sample::of_command(self.command("sweep").args(options))
     }
 
     fn command(&self, verb: &str) -> Command {
