@@ -141,7 +141,7 @@ const SQUARE: &str = "n^2";
 impl Growth {
     /// The best of `a n + b`, `a n log n + b n` and `a n^2 + b n` for these sizes and costs, by
     /// least squares on the cost per node. `None` with fewer than three sizes.
-    pub fn fit(samples: &[(f64, f64)]) -> Option<Self> {
+    fn fit(samples: &[(f64, f64)]) -> Option<Self> {
         let mut sizes = Vec::from_iter(samples.iter().map(|&(n, _)| n as u64));
         sizes.sort_unstable();
         sizes.dedup();

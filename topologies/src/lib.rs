@@ -22,17 +22,18 @@ mod topology;
 mod wiring;
 pub mod write;
 
+use memory::TooLarge;
+use seed::Stream;
+
 pub use error::Error;
 pub use homonyms::Homonyms;
 pub use ids::Ids;
-pub use memory::TooLarge;
 pub use nodes::Position;
 pub use petgraph;
 pub use read::{
     Cause, Format, IdList, Limit, Loaded, ReadError, ReadOptions, Repairs, read, read_bytes,
     read_from, read_id_lists, read_ids,
 };
-pub use seed::Stream;
 pub use snapshot::Snapshot;
 pub use spec::{LinkCount, Spec};
 pub use topology::{Link, Topology};

@@ -94,7 +94,7 @@ fn can_reserve(bytes: u64) -> bool {
 
 /// A size in the unit that suits it, such as "1.5 GB".
 #[derive(Clone, Copy, Debug)]
-pub struct Bytes(pub u64);
+pub(crate) struct Bytes(pub u64);
 
 impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

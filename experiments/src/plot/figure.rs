@@ -35,20 +35,20 @@ const LEGEND_ROW: i32 = 20;
 #[derive(Clone, Debug)]
 pub struct Figure {
     /// What stands above it.
-    pub title: String,
+    pub(crate) title: String,
     /// What runs across. That axis is logarithmic if the values call for it.
-    pub x_label: String,
+    pub(crate) x_label: String,
     /// What runs up.
-    pub y_label: String,
+    pub(crate) y_label: String,
     /// How that is spaced.
-    pub y_scale: Scale,
+    pub(crate) y_scale: Scale,
     /// What is drawn.
-    pub curves: Vec<Curve>,
+    pub(crate) curves: Vec<Curve>,
 }
 
 /// A line through some samples.
 #[derive(Clone, Debug)]
-pub struct Curve {
+pub(crate) struct Curve {
     /// Its name in the legend.
     pub label: String,
     /// Curves with the same number have the same colour. `None` is black.
@@ -63,7 +63,7 @@ pub struct Curve {
 
 /// How a [`Curve`] is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stroke {
+pub(crate) enum Stroke {
     /// Solid, with a mark at each sample.
     Measured,
     /// In dashes.

@@ -3,8 +3,9 @@
 mod axis;
 mod figure;
 
-pub use axis::Scale;
-pub use figure::{Curve, Figure, Stroke};
+pub(crate) use axis::Scale;
+pub use figure::Figure;
+pub(crate) use figure::{Curve, Stroke};
 
 use crate::{Distribution, Point, Tally};
 
