@@ -17,7 +17,8 @@ const PORT_STATE: usize = 48;
 pub(crate) fn is_tabulated<P: Protocol>(election: &Election<'_, P>) -> bool {
     let (nodes, wires) =
         (election.ids().len() as u64, election.network().links().saturating_mul(2));
-    (P::DESCRIPTION.uses_every_link || wires <= DENSE * nodes + FEW) && wires <= u32::MAX.into()
+    (P::DESCRIPTION.uses_every_link || wires <= DENSE * nodes + FEW)
+        && wires.saturating_add(nodes) <= u32::MAX.into()
 }
 
 /// Checks, by a rough estimate, that a run of `election` fits in memory.

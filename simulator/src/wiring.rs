@@ -1,5 +1,6 @@
 //! Where each port leads, in the form that sending needs.
 
+use std::iter::repeat_n;
 use std::num::NonZeroU32;
 
 use election_core::{End, Network, Port};
@@ -52,22 +53,30 @@ pub(crate) struct Span {
 pub(crate) struct Wires<'a> {
     network: &'a dyn Network,
     table: Option<Vec<Wire>>,
+    /// If degrees are nearly even, as in a mesh, the room that each node gets in the table, and
+    /// else 0. Its wires can then be prefetched without a look at the node.
+    stride: usize,
     busy: Busy,
 }
 
 impl<'a> Wires<'a> {
     pub(crate) fn new(network: &'a dyn Network, tabulated: bool) -> Self {
-        let table = tabulated.then(|| Vec::with_capacity(2 * network.links() as usize));
-        Self { network, table, busy: Busy::default() }
+        let nodes = if tabulated { network.nodes() } else { 0 };
+        let degrees = (0..nodes).map(|node| network.out_degree(node));
+        let (wires, most) = degrees.fold((0, 0), |(sum, most), it| (sum + it, it.max(most)));
+        let stride = if most * nodes < wires + nodes { most } else { 0 };
+        let table = tabulated.then(|| Vec::with_capacity(wires.max(stride * nodes)));
+        Self { network, table, stride, busy: Busy::default() }
     }
 
     /// Puts the wires that leave `node` at the end of the table, if there is one.
     pub(crate) fn add(&mut self, node: usize) -> Span {
-        let Self { network, table: Some(table), .. } = self else { return Span::default() };
+        let Self { network, table: Some(table), stride, .. } = self else { return Span::default() };
         let (first, len) = (table.len() as u32, network.out_degree(node));
         let wire =
             |port| Wire { to: Address::new(network.peer(End { node, port })), busy_until: 0 };
         table.extend(Port::all(len).map(wire));
+        table.extend(repeat_n(Wire::default(), stride.saturating_sub(len)));
         Span { first, len: len as u32 }
     }
 
@@ -78,7 +87,7 @@ impl<'a> Wires<'a> {
 
     /// The wires of one run, in which a message may have to wait for an earlier one if it `queues`.
     pub(crate) fn lend(&mut self, queues: bool) -> Wiring<'_> {
-        let Self { network, table, busy } = self;
+        let Self { network, table, busy, .. } = self;
         busy.reset(if queues && table.is_none() { network.nodes() } else { 0 });
         Wiring { network: *network, table: table.as_deref_mut().unwrap_or_default(), busy }
     }
@@ -123,7 +132,7 @@ impl Wiring<'_> {
         }
     }
 
-    /// Where each node's wires lie: exactly if degrees are even.
+    /// Where each node's wires lie: exactly if degrees are nearly even.
     pub(crate) fn region(&self) -> Region {
         if self.table.is_empty() {
             Region::of(&self.busy.recent, usize::from(!self.busy.recent.is_empty()))
