@@ -6,10 +6,12 @@
 use std::collections::VecDeque;
 use std::future::pending;
 use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
 use election_core::Port;
 use tokio::net::TcpStream;
+use tokio::sync::Semaphore;
 use tokio::sync::mpsc::{Receiver, UnboundedReceiver, UnboundedSender};
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
@@ -18,6 +20,9 @@ use crate::credentials::Tls;
 use crate::driver::{Event, News};
 use crate::wire::{Connection, Frame, Hello, Letter, PATIENCE, out_of_turn, promptly, silent};
 
+/// How many calls a node makes at once. With no limit, the handshakes of a dense network could
+/// slow each other until all ran out of time.
+pub(crate) const TURNS: usize = 8;
 const HEARTBEAT: Duration = Duration::from_secs(1);
 /// Letters are acknowledged with each heartbeat, and after every so many.
 const BATCH: u64 = 256;
@@ -26,7 +31,8 @@ const REDIAL: [Duration; 2] = [Duration::from_millis(2), Duration::from_millis(2
 
 /// Where a link gets its connections.
 pub(crate) enum Line {
-    Dials(Tls, Neighbour),
+    /// It waits for a turn, which it shares with the node's other links.
+    Dials(Tls, Neighbour, Arc<Semaphore>),
     /// From the [door](crate::door), which has heard and admitted the hello.
     Answers(Receiver<(Connection, Hello)>),
 }
@@ -34,7 +40,8 @@ pub(crate) enum Line {
 impl Line {
     /// A connection on which `ours` has gone out or is queued, and the far end's hello.
     async fn connect(&mut self, ours: Hello) -> io::Result<(Connection, Hello)> {
-        let Self::Dials(tls, neighbour) = self else { return self.called(ours).await };
+        let Self::Dials(tls, neighbour, turns) = self else { return self.called(ours).await };
+        let _turn = turns.acquire().await;
         promptly(async {
             let tcp = TcpStream::connect(&neighbour.address).await?;
             let mut connection = Connection::new(tls.call(tcp, &neighbour.name).await?)?;

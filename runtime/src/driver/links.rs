@@ -1,11 +1,13 @@
 //! A node's links as its driver sees them: where to send, and which are down.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use election_core::Port;
 use futures_util::FutureExt;
 use rand::RngExt;
 use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
 use tokio::sync::mpsc::{UnboundedSender, channel, unbounded_channel};
 use tokio::task::JoinSet;
 use tokio::time::Instant;
@@ -14,7 +16,7 @@ use tracing::{Instrument, info};
 use super::Event;
 use crate::credentials::server_name;
 use crate::door::Door;
-use crate::link::{Line, Link};
+use crate::link::{Line, Link, TURNS};
 use crate::machine::system_rng;
 use crate::wire::{Hello, Letter};
 use crate::{Cause, Config, Error, Neighbour};
@@ -62,11 +64,12 @@ impl Links {
             met: None,
         };
         let mut door = Door { tls, hello, links: HashMap::new(), events: events.clone() };
+        let turns = Arc::new(Semaphore::new(TURNS));
         let (mut ports, mut letters, mut tasks) = (Vec::new(), Vec::new(), JoinSet::new());
         for (port, neighbour) in Port::all(dials.len()).zip(config.neighbours.clone()) {
             server_name(&neighbour.name).map_err(|error| Error::Config(error.to_string()))?;
             let line = if dials[port.index()] {
-                Line::Dials(door.tls.clone(), neighbour.clone())
+                Line::Dials(door.tls.clone(), neighbour.clone(), turns.clone())
             } else {
                 let (sender, calls) = channel(1);
                 door.links.insert((neighbour.name.clone(), neighbour.link), sender);
