@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use adapter::Adapter;
 use election_core::{Class, Election, Keyword, Network, Promise, Protocol, Registry, Settings};
 use election_topologies::{Ids, Topology};
-use election_verify::{Check, Checker};
+use election_verify::{Checker, Engine, Proof};
 use stateright::{Checker as _, Model};
 
 /// Stateright stores every state, so larger elections are left out.
@@ -35,9 +35,10 @@ fn compare<P: Protocol<Id = u64, Message: Send + Sync> + Send + Sync + 'static>(
             ..Settings::default()
         };
         let election = Election::<P>::with_settings(&network, ids, settings).unwrap();
-        let Check::Verified(proof) = Checker::default().check(&election).unwrap() else {
-            panic!("{} is not verified", about.name)
-        };
+        let [reduced, proof] = [Engine::Diagram, Engine::FullDiagram].map(|engine| {
+            Checker { engine, ..Checker::default() }.check(&election).unwrap().expect_verified()
+        });
+        assert_eq!(Proof { states: proof.states.clone(), ..reduced }, proof);
         print!("| {} | {spec} | {} | {} | ", about.name, candidates.keyword(), proof.states);
         if proof.states > MOST_STATES.into() {
             println!("too large |");

@@ -14,10 +14,11 @@ fn the_json_of_a_proof() {
         [&json!([1]), &json!({"min": 11, "max": 14})]
     );
     assert_eq!([&check["covered"]["links"], &check["covered"]["initiators"]], ["unordered", "any"]);
-    assert_eq!(
-        check["states"],
-        json("check as-far directed-ring:4 --ids ascending --engine explicit", 0)["states"]
-    );
+    let states = ["diagram", "full-diagram", "explicit"].map(|engine| {
+        let args = format!("check as-far directed-ring:4 --ids ascending --engine {engine}");
+        json(&args, 0)["states"].as_u64().unwrap()
+    });
+    assert!(check["states"] == states[0] && states[0] < states[1] && states[1] == states[2]);
     let fifo = json("check as-far directed-ring:4 --ids ascending --links fifo --elect max", 0);
     assert_eq!(
         [&fifo["leaders"], &fifo["messages"]],
@@ -45,7 +46,7 @@ fn the_text_says_what_was_covered() {
         Verified   every run ends, with one leader and everyone else its follower
         Can win    id 1
         Messages   25 to 35, within the bound 2n(floor(log2 k) + 1) + n
-        States     49,040
+        States     49,016
         Elections  24 verified
         Covered    every delivery order and coin flip, on unordered links
                    initiators: every set, at any time; candidates: all

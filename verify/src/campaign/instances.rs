@@ -1,8 +1,13 @@
 //! Listing the elections of a campaign: networks, then port numberings, then orders of ids.
 
-use election_core::{End, Network, Port, Shape};
+use election_core::{Class, End, Network, Port, Shape};
 use election_topologies::Topology;
 use itertools::Itertools;
+
+use super::{Campaign, IdOrders, Networks};
+
+/// A network and its nodes' ranks among the ids. `None` if that need not be checked.
+pub(super) type Job = Option<(Topology, Vec<usize>)>;
 
 /// Items, each with how far through the list it lies and what share of the list it is.
 pub(super) type Listing<T> = Box<dyn Iterator<Item = (Share, T)> + Send>;
@@ -11,6 +16,58 @@ pub(super) type Listing<T> = Box<dyn Iterator<Item = (Share, T)> + Send>;
 pub(super) struct Share {
     pub start: f64,
     width: f64,
+}
+
+impl<I> Campaign<I> {
+    pub(super) fn nodes(&self) -> usize {
+        match &self.networks {
+            Networks::One(network) => network.nodes(),
+            Networks::Connected(nodes) => *nodes,
+        }
+    }
+
+    /// Its elections, for a protocol of `class` that may let ids repeat as `ties`.
+    pub(super) fn instances(&self, class: Class, ties: bool) -> Listing<Job> {
+        let (nodes, initiators) =
+            (self.nodes(), self.checker.initiators.clone().unwrap_or_default());
+        let mut every_order = matches!(self.ids, IdOrders::Every(_));
+        let mut networks = match &self.networks {
+            Networks::One(network) => single(network.clone()),
+            Networks::Connected(_) => {
+                assert!(
+                    (1..=Networks::MOST_GRAPH_NODES).contains(&nodes),
+                    "cannot list the graphs of {nodes} nodes"
+                );
+                let tells_nodes_apart =
+                    !initiators.is_empty() && (0..nodes).any(|node| !initiators.contains(&node));
+                every_order &= ties || tells_nodes_apart;
+                connected_graphs(nodes)
+            }
+        };
+        if self.every_port_numbering {
+            // No numbering mends a network of the wrong class, so it is refused once, as it is.
+            let force = self.settings.force;
+            networks = expand(networks, move |network| {
+                if force || class.contains(&network) {
+                    port_numberings(network)
+                } else {
+                    single(network)
+                }
+            });
+        }
+        expand(networks, move |network| {
+            let ranks = if every_order {
+                rankings(nodes, ties, symmetries(&network, &initiators))
+            } else {
+                single(Some((0..nodes).collect()))
+            };
+            Box::new(
+                ranks.map(move |(share, ranks)| {
+                    (share, ranks.map(|ranks| (network.clone(), ranks)))
+                }),
+            )
+        })
+    }
 }
 
 impl Share {
@@ -26,12 +83,12 @@ fn listing<T>(items: impl Iterator<Item = T> + Send + 'static, count: f64) -> Li
     }))
 }
 
-pub(super) fn single<T: Send + 'static>(item: T) -> Listing<T> {
+fn single<T: Send + 'static>(item: T) -> Listing<T> {
     listing(std::iter::once(item), 1.0)
 }
 
 /// Replaces each item by a list of its own.
-pub(super) fn expand<T: 'static, U: 'static>(
+fn expand<T: 'static, U: 'static>(
     outer: Listing<T>,
     inner: impl Fn(T) -> Listing<U> + Send + 'static,
 ) -> Listing<U> {
@@ -45,7 +102,7 @@ fn factorial(n: usize) -> f64 {
 }
 
 /// Every connected graph on the nodes 0 to `nodes` - 1, of which there are at most 11.
-pub(super) fn connected_graphs(nodes: usize) -> Listing<Topology> {
+fn connected_graphs(nodes: usize) -> Listing<Topology> {
     let pairs = Vec::from_iter((0..nodes).tuple_combinations());
     let subsets = 1_u64 << pairs.len();
     let graph = move |subset: u64| {
@@ -62,7 +119,7 @@ pub(super) fn connected_graphs(nodes: usize) -> Listing<Topology> {
 }
 
 /// `network` with its ports numbered in every way, and without labels.
-pub(super) fn port_numberings(network: Topology) -> Listing<Topology> {
+fn port_numberings(network: Topology) -> Listing<Topology> {
     if network.shape() == Shape::DirectedRing {
         return single(network);
     }
@@ -77,11 +134,7 @@ pub(super) fn port_numberings(network: Topology) -> Listing<Topology> {
 
 /// Every way to rank the nodes, with or without ties. `None` stands for one that need not be
 /// checked: it skips a rank, or a symmetry turns it into an earlier one.
-pub(super) fn rankings(
-    nodes: usize,
-    ties: bool,
-    symmetries: Vec<Vec<usize>>,
-) -> Listing<Option<Vec<usize>>> {
+fn rankings(nodes: usize, ties: bool, symmetries: Vec<Vec<usize>>) -> Listing<Option<Vec<usize>>> {
     let needed = move |ranks: Vec<usize>| {
         let is_first = |image: &Vec<usize>| ranks.iter().le(image.iter().map(|&node| &ranks[node]));
         let is_gapless =
@@ -101,7 +154,7 @@ pub(super) fn rankings(
 /// The maps of `network` onto itself that no entity could notice: they keep ports, labels, weights
 /// and `initiators`. Such a map is fixed by where it takes node 0. A reflection of an oriented ring
 /// is not one.
-pub(super) fn symmetries(network: &Topology, initiators: &[usize]) -> Vec<Vec<usize>> {
+fn symmetries(network: &Topology, initiators: &[usize]) -> Vec<Vec<usize>> {
     let look = |end| (network.label(end), network.weight(end), network.peer(end).port);
     let map_to = |target: usize| {
         let (mut image, mut frontier) = (vec![None; network.nodes()], vec![(0, target)]);

@@ -2,22 +2,21 @@
 
 mod assert;
 mod instances;
+mod ledger;
 mod part;
 
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::thread;
 
-use election_core::{Class, Election, Network, Protocol, Refusal, Restrictions, Settings, Unmet};
+use election_core::{Election, Id, Protocol, Settings};
 use election_simulator::Error;
 use election_topologies::Topology;
 
 use crate::check::Budget;
-use crate::{Check, Checker, Progress, Proof};
+use crate::{Check, Checker, Progress};
 pub use assert::assert_verified;
-use instances::{
-    Listing, Share, connected_graphs, expand, port_numberings, rankings, single, symmetries,
-};
+use ledger::{Halt, Ledger};
 pub use part::Part;
 
 /// A family of elections, each to be checked under every schedule.
@@ -67,6 +66,8 @@ pub enum IdOrders<I> {
 /// One election of a [`Campaign`].
 #[derive(Clone, Debug)]
 pub struct Instance<I> {
+    /// Its place in the whole campaign, for [`Part::only`].
+    pub number: usize,
     /// The network.
     pub network: Topology,
     /// The ids, in node order.
@@ -80,31 +81,13 @@ pub struct Findings<I, M> {
     pub check: Check<I, M>,
     /// The election that was not verified.
     pub instance: Option<Instance<I>>,
-    /// Its place in the whole campaign, for [`Part::only`].
-    pub number: Option<usize>,
     /// How many elections were verified.
     pub verified: u64,
     /// How many were left out because they do not meet the protocol's restrictions.
     pub unfit: u64,
 }
 
-/// A network and its nodes' ranks among the ids. `None` if that need not be checked.
-type Job = Option<(Topology, Vec<usize>)>;
-
-/// The work that the threads share.
-struct Ledger<I, M> {
-    pending: Box<dyn Iterator<Item = (usize, (Share, Job))> + Send>,
-    proof: Proof<I>,
-    verified: u64,
-    unfit: u64,
-    first_refusal: Option<Error>,
-    /// The earliest election that ended the campaign, by its number.
-    end: Option<(usize, Ending<I, M>)>,
-}
-
-type Ending<I, M> = Result<(Check<I, M>, Option<Instance<I>>), Error>;
-
-impl<I: election_core::Id + Send + Sync> Campaign<I> {
+impl<I: Id + Send + Sync> Campaign<I> {
     /// Every order of `ids` on `network`, with default settings, on all cores.
     pub fn new(network: Topology, ids: Vec<I>) -> Self {
         Self {
@@ -130,164 +113,29 @@ impl<I: election_core::Id + Send + Sync> Campaign<I> {
     where
         P::Message: Send,
     {
-        let check = |instance: &Instance<I>, budget: &mut Budget| {
-            let election = Election::<P>::with_settings(
-                &instance.network,
-                instance.ids.clone(),
-                self.settings.clone(),
-            )?;
-            self.checker.check_within(&election, budget)
+        // The checks that gave no proof, by number: at most one for each thread.
+        let unverified = Mutex::new(Vec::new());
+        let verify = |Instance { number, network, ids }: &Instance<I>, budget: &mut Budget| {
+            let election =
+                Election::<P>::with_settings(network, ids.clone(), self.settings.clone())?;
+            match self.checker.check_within(&election, budget)? {
+                Check::Verified(proof) => return Ok(Some(proof)),
+                check => unverified.lock().expect("a push does not panic").push((*number, check)),
+            }
+            Ok(None)
         };
-        self.run_with(P::DESCRIPTION.restrictions, &check, progress)
-    }
-
-    fn run_with<M: Send>(
-        &self,
-        restrictions: Restrictions,
-        check: &Verify<'_, I, M>,
-        progress: &(dyn Fn(f64) + Sync),
-    ) -> Result<Findings<I, M>, Error> {
-        let (IdOrders::These(ids) | IdOrders::Every(ids)) = &self.ids;
-        let (nodes, mut ids) = (self.nodes(), ids.clone());
-        if ids.len() != nodes {
-            return Err(Refusal::IdCount { ids: ids.len(), nodes }.into());
-        } else if let IdOrders::Every(_) = self.ids {
-            ids.sort_unstable();
-        }
-        let ties = !restrictions.distinct_ids;
-        let pending = Box::new(self.part.of(self.instances(restrictions.class, ties)));
-        let ledger = Mutex::new(Ledger {
-            pending,
-            proof: Proof::vacuous(),
-            verified: 0,
-            unfit: 0,
-            first_refusal: None,
-            end: None,
-        });
-        let budget = Budget::new(self.checker.time_limit, self.checker.memory_limit);
-        let work = || {
-            let (mut budget, lock) =
-                (budget.clone(), || ledger.lock().unwrap_or_else(PoisonError::into_inner));
-            while let Some((number, (share, item))) = { lock().next() } {
-                progress(share.start);
-                if let Err(limit) = budget.spend(nodes) {
-                    lock().stop(number, Ok((Check::Incomplete(limit, Progress::default()), None)));
-                } else if let Some((network, ranks)) = item {
-                    let instance = Instance {
-                        network,
-                        ids: ranks.into_iter().map(|rank| ids[rank].clone()).collect(),
-                    };
-                    match check(&instance, &mut budget) {
-                        Ok(Check::Verified(proof)) => lock().add(proof),
-                        Err(error) if self.leaves_out(&error, ties) => lock().leave_out(error),
-                        ending => lock().stop(number, ending.map(|check| (check, Some(instance)))),
-                    }
-                }
+        let Ledger { proof, verified, unfit, halt, .. } =
+            self.share_out(P::DESCRIPTION.restrictions, &verify, progress)?;
+        let (check, instance) = match halt.map(|(_, halt)| halt) {
+            None => (Check::Verified(proof), None),
+            Some(Halt::Refused(error)) => return Err(error),
+            Some(Halt::Spent(limit)) => (Check::Incomplete(limit, Progress::default()), None),
+            Some(Halt::Unverified(instance)) => {
+                let checks = unverified.into_inner().expect("a push does not panic");
+                let first = checks.into_iter().min_by_key(|&(number, _)| number);
+                (first.expect("its check was kept").1, Some(instance))
             }
         };
-        thread::scope(|scope| {
-            (1..self.jobs.get()).for_each(|_| drop(scope.spawn(work)));
-            work();
-        });
-        let Ledger { proof, verified, unfit, first_refusal, end, .. } =
-            ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let number = end.as_ref().map(|(number, _)| *number);
-        let (check, instance) = match (end, first_refusal) {
-            (Some((_, ending)), _) => ending?,
-            (None, Some(refusal)) if verified == 0 && self.part == Part::WHOLE => {
-                return Err(refusal);
-            }
-            (None, _) => (Check::Verified(proof), None),
-        };
-        Ok(Findings { check, instance, number, verified, unfit })
-    }
-
-    fn nodes(&self) -> usize {
-        match &self.networks {
-            Networks::One(network) => network.nodes(),
-            Networks::Connected(nodes) => *nodes,
-        }
-    }
-
-    fn instances(&self, class: Class, ties: bool) -> Listing<Job> {
-        let (nodes, initiators) =
-            (self.nodes(), self.checker.initiators.clone().unwrap_or_default());
-        let mut every_order = matches!(self.ids, IdOrders::Every(_));
-        let mut networks = match &self.networks {
-            Networks::One(network) => single(network.clone()),
-            Networks::Connected(_) => {
-                assert!(
-                    (1..=Networks::MOST_GRAPH_NODES).contains(&nodes),
-                    "cannot list the graphs of {nodes} nodes"
-                );
-                let tells_nodes_apart =
-                    !initiators.is_empty() && (0..nodes).any(|node| !initiators.contains(&node));
-                every_order &= ties || tells_nodes_apart;
-                connected_graphs(nodes)
-            }
-        };
-        if self.every_port_numbering {
-            // No numbering mends a network of the wrong class, so it is refused once, as it is.
-            let force = self.settings.force;
-            networks = expand(networks, move |network| {
-                if force || class.contains(&network) {
-                    port_numberings(network)
-                } else {
-                    single(network)
-                }
-            });
-        }
-        expand(networks, move |network| {
-            let ranks = if every_order {
-                rankings(nodes, ties, symmetries(&network, &initiators))
-            } else {
-                single(Some((0..nodes).collect()))
-            };
-            Box::new(
-                ranks.map(move |(share, ranks)| {
-                    (share, ranks.map(|ranks| (network.clone(), ranks)))
-                }),
-            )
-        })
-    }
-
-    /// Whether `error` is about one election only, and others may fit.
-    fn leaves_out(&self, error: &Error, ties: bool) -> bool {
-        let many_graphs = matches!(self.networks, Networks::Connected(_));
-        match error {
-            Error::Refused(
-                Refusal::Restriction { unmet: Unmet::Condition(_), .. }
-                | Refusal::ParameterRange { .. },
-            ) => many_graphs || ties,
-            Error::Refused(Refusal::Restriction {
-                unmet: Unmet::Shape { .. } | Unmet::Orientation(_),
-                ..
-            }) => many_graphs,
-            _ => false,
-        }
-    }
-}
-
-type Verify<'a, I, M> = dyn Fn(&Instance<I>, &mut Budget) -> Result<Check<I, M>, Error> + Sync + 'a;
-
-impl<I: Ord, M> Ledger<I, M> {
-    fn next(&mut self) -> Option<(usize, (Share, Job))> {
-        if self.end.is_some() { None } else { self.pending.next() }
-    }
-
-    fn add(&mut self, proof: Proof<I>) {
-        self.proof.merge(proof);
-        self.verified += 1;
-    }
-
-    fn leave_out(&mut self, error: Error) {
-        self.first_refusal.get_or_insert(error);
-        self.unfit += 1;
-    }
-
-    fn stop(&mut self, number: usize, ending: Ending<I, M>) {
-        if self.end.as_ref().is_none_or(|(earlier, _)| number < *earlier) {
-            self.end = Some((number, ending));
-        }
+        Ok(Findings { check, instance, verified, unfit })
     }
 }

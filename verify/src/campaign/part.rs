@@ -26,7 +26,7 @@ impl Part {
         Self { first: index, step: shards, ..Self::WHOLE }
     }
 
-    /// The one with this [`number`](super::Findings::number).
+    /// The one with this [`number`](super::Instance::number).
     pub fn only(number: usize) -> Self {
         Self { first: number, step: 1, count: 1 }
     }

@@ -1,17 +1,18 @@
 //! The model that both engines search. A state of the network is one *cell* for each node: the
 //! node's state, its inbox, and how many messages it has sent.
 //!
-//! A cell is made only when a reachable one leads to it, so handlers never see impossible input.
+//! A cell is made only when a reachable one leads to it, so a panic in one of its moves is a real fault.
 
 use std::ops::Range;
 
 use election_core::{Limit, Links};
-use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
 use super::intern::EMPTY;
 use super::machine::{Letter, Set};
-use super::reactions::Reactions;
+use super::memo::Memo;
+use super::reactions::{Reaction, Reactions};
+use super::rules::{Rules, Start};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Cell {
@@ -34,26 +35,6 @@ pub(super) struct Move {
     pub reaction: u32,
 }
 
-/// Whether a node wakes by itself.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Start {
-    /// At any time, or never.
-    May,
-    /// Before it takes any message.
-    Must,
-    Never,
-}
-
-/// The election, as far as it does not depend on the protocol's types.
-pub(super) struct Rules {
-    pub links: Links,
-    /// By node.
-    pub starts: Vec<Start>,
-    pub marks_initiators: bool,
-    /// The bound with everyone initiating.
-    pub bound: Option<u64>,
-}
-
 /// Why a search stopped early.
 pub(super) enum Stop {
     Limit(Limit),
@@ -72,6 +53,8 @@ pub(super) struct Cells<'r, 'a> {
     pub rules: &'r Rules,
     pub budget: &'r mut Budget,
     pub counting: bool,
+    /// Whether [stale](super::stale) letters are delivered at once, so that no cell holds one.
+    pub sheds_stale: bool,
     /// Whether some node has sent more than the bound by itself.
     pub overspent: bool,
     /// A node that sends more than this for each port raises [`Stop::Suspicion`], as does a coin with no bound.
@@ -83,7 +66,7 @@ pub(super) struct Cells<'r, 'a> {
     move_ranges: Vec<Option<Range<u32>>>,
     pub moves: Vec<Move>,
     /// By parcel and cell.
-    pub deliveries: FxHashMap<(u32, u32), u32>,
+    pub deliveries: Memo,
     /// After a crash the search goes on a while, for a shorter way to one. Then cells stop moving.
     freeze_at: Option<usize>,
     scratch: Vec<Letter>,
@@ -103,6 +86,7 @@ impl<'r, 'a> Cells<'r, 'a> {
             rules,
             budget,
             counting,
+            sheds_stale: false,
             overspent: false,
             suspect_above,
             cells,
@@ -146,15 +130,46 @@ impl<'r, 'a> Cells<'r, 'a> {
 
     /// `cell` with `parcel` added to its inbox.
     #[inline]
-    pub fn deliver(&mut self, parcel: u32, cell: u32) -> u32 {
-        if let Some(&known) = self.deliveries.get(&(parcel, cell)) {
-            return known;
+    pub fn deliver(&mut self, parcel: u32, cell: u32) -> Result<u32, Limit> {
+        if let Some(known) = self.deliveries.get(parcel, cell) {
+            return Ok(known);
         }
         let old = self.get(cell);
-        let inbox = self.rearranged(old.inbox, None, Some(parcel));
+        self.lay_out(old.inbox, None, Some(parcel));
+        let inbox = self.pack(old.state, |_| ())?;
         let new = self.intern(Cell { inbox, ..old }, self.ages[cell as usize] + 1);
-        self.deliveries.insert((parcel, cell), new);
-        new
+        self.deliveries.insert(parcel, cell, new);
+        Ok(new)
+    }
+
+    /// Takes `step` in `state`, and adds it to the `steps` of a [`Witness`](super::Witness). The
+    /// deliveries of the letters that it leaves stale follow it.
+    pub fn retrace(
+        &mut self,
+        state: &mut [u32],
+        step: Move,
+        steps: &mut Vec<(u32, bool)>,
+    ) -> Result<(), Limit> {
+        steps.push(self.witnessed(step));
+        let Reaction { input, consumed, echo, .. } = self.reactions.all[step.reaction as usize];
+        let event = &self.reactions.events[step.event as usize];
+        let mut changes = vec![(event.actor, input.filter(|_| consumed), echo)];
+        changes.extend(event.deliveries.iter().map(|to| (to.level, None, Some(to.parcel))));
+        for (index, (level, taken, parcel)) in changes.into_iter().enumerate() {
+            let (cell, mut stale) = (&mut state[level as usize], Vec::new());
+            let inbox = self.get(*cell).inbox;
+            *cell = match parcel.filter(|_| index > 0) {
+                Some(parcel) => self.deliver(parcel, *cell)?,
+                None => step.next,
+            };
+            let state = self.get(*cell).state;
+            self.lay_out(inbox, taken, parcel);
+            self.pack(state, |letter| stale.push(letter))?;
+            for letter in stale {
+                steps.push((self.reactions.of(state, Some(letter), self.budget)?.start, false));
+            }
+        }
+        Ok(())
     }
 
     /// Where the moves of `cell` lie in `moves`. Those with the same input lie together.
@@ -194,18 +209,39 @@ impl<'r, 'a> Cells<'r, 'a> {
         number as u32
     }
 
-    /// `inbox` without the letter at place `taken`, and with `parcel`.
-    fn rearranged(&mut self, inbox: u32, taken: Option<usize>, parcel: Option<u32>) -> u32 {
-        let (mail, letters) = (&mut self.reactions.mail, &mut self.scratch);
+    /// Puts the letters of `inbox` in `scratch`, less the one `taken` and with `parcel`.
+    fn lay_out(&mut self, inbox: u32, taken: Option<Letter>, parcel: Option<u32>) {
+        let (mail, letters) = (&self.reactions.mail, &mut self.scratch);
         letters.clear();
         letters.extend(mail.get(inbox));
-        taken.map(|place| letters.remove(place));
+        letters.iter().position(|&letter| Some(letter) == taken).map(|place| letters.remove(place));
         letters.extend(mail.get(parcel.unwrap_or(EMPTY)));
         match self.rules.links {
             Links::Fifo => letters.sort_by_key(|letter| letter.port),
             Links::Unordered => letters.sort_unstable(),
         }
-        mail.intern(letters)
+    }
+
+    /// The inbox that the letters in `scratch` make for a node in `state`. The stale ones that need
+    /// not wait their turn go to `shed` instead.
+    fn pack(&mut self, state: u32, mut shed: impl FnMut(Letter)) -> Result<u32, Limit> {
+        let Reactions { machine, staleness, mail, .. } = self.reactions;
+        let (letters, mut kept) = (&mut self.scratch, 0);
+        for place in 0..letters.len() {
+            let letter = letters[place];
+            let is_queued = self.rules.links == Links::Fifo
+                && letters[..kept].last().is_some_and(|ahead| ahead.port == letter.port);
+            if self.sheds_stale
+                && !is_queued
+                && staleness.presume(*machine, state, letter, self.budget)?
+            {
+                shed(letter);
+            } else {
+                letters[kept] = letter;
+                kept += 1;
+            }
+        }
+        Ok(mail.intern(&letters[..kept]))
     }
 
     #[inline(never)]
@@ -233,19 +269,18 @@ impl<'r, 'a> Cells<'r, 'a> {
             };
             if !last_offered.is_some_and(blocked) && wanted() {
                 last_offered = Some(letter);
-                self.add_moves(number, Some(place))?;
+                self.add_moves(number, Some(letter))?;
             }
         }
         Ok(first..self.moves.len() as u32)
     }
 
-    /// Adds the moves in which a cell is offered the letter at `place` or, with none, wakes.
-    fn add_moves(&mut self, number: u32, place: Option<usize>) -> Result<(), Stop> {
+    /// Adds the moves in which a cell is offered `input` or, with none, wakes.
+    fn add_moves(&mut self, number: u32, input: Option<Letter>) -> Result<(), Stop> {
         let cell = self.get(number);
-        let input = place.map(|place| self.reactions.mail.get(cell.inbox)[place]);
         for reaction in self.reactions.of(cell.state, input, self.budget)? {
             self.budget.spend(4)?;
-            let (next, event) = match self.after(cell, place, reaction)? {
+            let (next, event) = match self.after(cell, reaction)? {
                 Some(next) => (next, self.reactions.all[reaction as usize].event),
                 None => {
                     self.freeze_at.get_or_insert(2 * self.len() + 10_000);
@@ -259,12 +294,7 @@ impl<'r, 'a> Cells<'r, 'a> {
     }
 
     /// What `reaction` makes of `cell`. `None` if it breaks a rule.
-    fn after(
-        &mut self,
-        cell: Cell,
-        place: Option<usize>,
-        reaction: u32,
-    ) -> Result<Option<Cell>, Stop> {
+    fn after(&mut self, cell: Cell, reaction: u32) -> Result<Option<Cell>, Stop> {
         let reaction = &self.reactions.all[reaction as usize];
         let Some(state) = reaction.state else { return Ok(None) };
         let sent = if self.counting { cell.sent + reaction.sent } else { 0 };
@@ -276,24 +306,21 @@ impl<'r, 'a> Cells<'r, 'a> {
         } else if self.suspect_above.is_some_and(|most| per_port() > most || unbounded_coins) {
             return Err(Stop::Suspicion);
         }
-        let (taken, echo) = (place.filter(|_| reaction.consumed), reaction.echo);
-        let initiator = cell.initiator || (place.is_none() && self.rules.marks_initiators);
-        let next = Cell {
-            state,
-            inbox: self.rearranged(cell.inbox, taken, echo),
-            sent,
-            initiator,
-            crashed: false,
-        };
-        Ok(self.keeps_phase_promise(cell.state, next).then_some(next))
+        let initiator = cell.initiator || (reaction.input.is_none() && self.rules.marks_initiators);
+        self.lay_out(cell.inbox, reaction.input.filter(|_| reaction.consumed), reaction.echo);
+        if !self.keeps_phase_promise(cell.state, state) {
+            return Ok(None);
+        }
+        Ok(Some(Cell { state, inbox: self.pack(state, |_| ())?, sent, initiator, crashed: false }))
     }
 
-    /// Whether a node that stays in its phase still gives the same answers about its inbox.
-    fn keeps_phase_promise(&self, before: u32, after: Cell) -> bool {
-        let (machine, inbox) = (&self.reactions.machine, self.reactions.mail.get(after.inbox));
+    /// Whether a node that stays in its phase still gives the same answers about the letters in
+    /// `scratch`.
+    fn keeps_phase_promise(&self, before: u32, after: u32) -> bool {
+        let machine = &self.reactions.machine;
         let same_answer =
-            |&letter: &Letter| machine.wants(before, letter) == machine.wants(after.state, letter);
+            |&letter: &Letter| machine.wants(before, letter) == machine.wants(after, letter);
         let phase = machine.phase(before);
-        phase.is_none() || phase != machine.phase(after.state) || inbox.iter().all(same_answer)
+        phase.is_none() || phase != machine.phase(after) || self.scratch.iter().all(same_answer)
     }
 }

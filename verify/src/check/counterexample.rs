@@ -8,7 +8,7 @@ use election_simulator::{Recording, Replay, Step};
 use rustc_hash::FxHashMap;
 
 use super::Witness;
-use super::machine::Letter;
+use super::machine::{Letter, Numbered};
 use super::reactions::Reactions;
 
 /// A run that breaks a promise. It prints step by step.
@@ -22,20 +22,25 @@ pub struct Counterexample<M> {
     story: Vec<String>,
 }
 
-/// One step, by the numbers.
-pub(super) struct Turn {
-    pub time: u64,
-    pub node: usize,
-    pub input: Option<Letter>,
-    pub coins: Vec<u32>,
+/// A [`Witness`] in order of time, with its messages still numbered.
+pub(super) struct Run {
+    turns: Vec<Turn>,
+    repeats_from: Option<usize>,
+}
+
+struct Turn {
+    time: u64,
+    node: usize,
+    input: Option<Letter>,
+    coins: Vec<u32>,
 }
 
 /// Puts the steps of a witness in order of time. Each node's steps keep their order, and no message
 /// is taken before it is sent, so the run is the same.
-pub(super) fn arrange(witness: &Witness, reactions: &Reactions<'_>) -> Vec<Turn> {
+pub(super) fn arrange(witness: &Witness, reactions: &Reactions<'_>) -> Run {
     let mut arrivals = FxHashMap::<(u32, Letter), VecDeque<u64>>::default();
     let mut clocks = FxHashMap::<u32, u64>::default();
-    let (mut turns, mut latest, mut crash) = (Vec::new(), 0, None);
+    let (mut turns, mut latest) = (Vec::new(), 0);
     for &(number, crashes) in &witness.steps {
         let reaction = &reactions.all[number as usize];
         let event = &reactions.events[reaction.event as usize];
@@ -49,17 +54,17 @@ pub(super) fn arrange(witness: &Witness, reactions: &Reactions<'_>) -> Vec<Turn>
         let time = arrival.unwrap_or(0).max(floor).max(*clock);
         *clock = time;
         latest = latest.max(time);
-        let turn = Turn {
+        turns.push(Turn {
             time,
             node: reactions.order.node(event.actor),
             input: reaction.input,
             coins: reaction.coins.clone(),
-        };
+        });
         if crashes {
-            crash = Some(Turn { time: latest, ..turn });
+            // The run ends here, and what is later did not lead to it.
+            turns.retain(|turn| turn.time <= time);
             break;
         }
-        turns.push(turn);
         let parcels = event.deliveries.iter().map(|delivery| (delivery.level, delivery.parcel));
         for (level, parcel) in parcels.chain(reaction.echo.map(|parcel| (event.actor, parcel))) {
             for &letter in reactions.mail.get(parcel) {
@@ -68,20 +73,22 @@ pub(super) fn arrange(witness: &Witness, reactions: &Reactions<'_>) -> Vec<Turn>
         }
     }
     turns.sort_by_key(|turn| turn.time);
-    turns.extend(crash);
-    turns
+    Run { turns, repeats_from: witness.repeats_from }
 }
 
 impl<M: Clone> Counterexample<M> {
-    /// Replays `recording` on the real entities, which has the last word on what is wrong.
+    /// Replays a run on the real entities, which has the last word on what is wrong.
     pub(super) fn new<P: Protocol<Message = M>>(
         election: &Election<'_, P>,
-        steps: Vec<(Step<M>, Vec<u32>)>,
-        repeats_from: Option<usize>,
+        machine: &Numbered<'_, '_, P>,
+        Run { turns, repeats_from }: Run,
     ) -> Self {
         let replay = |length: usize, story: &mut Vec<String>| {
-            let (steps, coins): (_, Vec<_>) = steps[..length].iter().cloned().unzip();
-            let recording = Recording { steps, coins: coins.concat(), repeats_from };
+            let mut recording = Recording { repeats_from, ..Recording::default() };
+            for &Turn { time, node, input, ref coins } in &turns[..length] {
+                recording.steps.push(Step { time, node, action: machine.action(input) });
+                recording.coins.extend(coins);
+            }
             let mut replay = Replay::new(election);
             let played = replay.play(&recording, |event| story.push(event.to_string()));
             let failure = match replay.report().verdict {
@@ -90,7 +97,7 @@ impl<M: Clone> Counterexample<M> {
             };
             (failure, recording)
         };
-        let mut length = steps.len();
+        let mut length = turns.len();
         // Two leaders and a change of role are faults from the step that makes them, and stay so.
         let is_unsafe = |length| {
             matches!(

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use election_core::Verdict;
 use election_core::driver::Starters;
+use num_bigint::BigUint;
 
+use super::Proof;
 use super::cells::Cells;
 
 /// All that the verdict needs to know of some quiet cells, but for their counters.
@@ -19,10 +21,10 @@ pub(super) struct Summary {
 #[derive(Default)]
 pub(super) struct Endings {
     /// The nodes that win some run.
-    pub leaders: BTreeSet<usize>,
+    leaders: BTreeSet<usize>,
     /// Whether some run ends with no leader, in a way that the protocol's promise allows.
-    pub leaderless: bool,
-    pub fewest: Option<u64>,
+    leaderless: bool,
+    fewest: Option<u64>,
     /// `None` at the end if there is no most.
     pub most: Option<u64>,
 }
@@ -40,7 +42,7 @@ impl Summary {
     }
 
     /// Whether any run ends like this. One that nobody starts does not count.
-    pub fn is_ending(self) -> bool {
+    fn is_ending(self) -> bool {
         self.anyone_awake
     }
 }
@@ -60,5 +62,16 @@ impl Endings {
         self.fewest = Some(self.fewest.map_or(sent, |fewest| fewest.min(sent)));
         self.most = self.most.max(Some(sent));
         true
+    }
+
+    /// The proof, once all the endings among so many `states` are noted.
+    pub fn into_proof<I: Clone + Ord>(self, ids: &[I], states: BigUint) -> Proof<I> {
+        Proof {
+            leaders: self.leaders.into_iter().map(|node| ids[node].clone()).collect(),
+            leaderless: self.leaderless,
+            fewest: self.fewest.expect("a run that cannot go on for ever ends"),
+            most: self.most,
+            states,
+        }
     }
 }

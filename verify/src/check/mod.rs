@@ -8,26 +8,26 @@ mod ending;
 mod explicit;
 mod intern;
 mod machine;
+mod memo;
 mod order;
 mod reactions;
+mod rules;
 mod search;
+mod stale;
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use election_core::{Election, End, Keyword, Limit, Network, Protocol};
-use election_simulator::{Error, Initiators, Step};
+use election_core::{Election, Keyword, Limit, Protocol};
+use election_simulator::Error;
 use election_topologies::memory;
 use num_bigint::BigUint;
 
 pub(crate) use budget::Budget;
-use cells::{Rules, Start};
 pub use counterexample::Counterexample;
-use counterexample::{Turn, arrange};
 use ending::Endings;
-use machine::{Machine, Numbered};
-use order::Order;
-use reactions::Reactions;
+use machine::Numbered;
+use rules::Rules;
 
 /// Checks an election under every order of deliveries, every wake-up time and every coin flip.
 #[derive(Clone, Debug)]
@@ -56,22 +56,26 @@ impl Default for Checker {
     }
 }
 
-/// How a [`Checker`] searches. Both engines cover the same states and give the same answers.
+/// How a [`Checker`] searches. All engines give the same verdicts, winners and message counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Engine {
-    /// A decision diagram, which turns to the explicit search where runs may have no end.
+    /// A decision diagram, which turns to the explicit search where runs may have no end. A message
+    /// that can no longer have any effect is delivered at once, so fewer states are visited.
     #[default]
     Diagram,
-    /// One state at a time.
+    /// The same, but it visits every state.
+    FullDiagram,
+    /// Every state, one at a time.
     Explicit,
 }
 
 impl Keyword for Engine {
-    const ALL: &[Self] = &[Self::Diagram, Self::Explicit];
+    const ALL: &[Self] = &[Self::Diagram, Self::FullDiagram, Self::Explicit];
 
     fn keyword(self) -> &'static str {
         match self {
             Self::Diagram => "diagram",
+            Self::FullDiagram => "full-diagram",
             Self::Explicit => "explicit",
         }
     }
@@ -116,7 +120,7 @@ pub struct Proof<I> {
     /// The most. `None` if bad luck can make a run as long as it likes: then every run ends with
     /// probability 1, whatever the scheduler does.
     pub most: Option<u64>,
-    /// How many states there are. A state is each node's variables, its undelivered messages and,
+    /// How many states the [`Engine`] visited. A state is each node's variables, its undelivered messages and,
     /// if there is a most, how many it has sent.
     pub states: BigUint,
 }
@@ -133,9 +137,9 @@ pub struct Progress {
 }
 
 /// What an engine found.
-enum Finding {
+enum Finding<W = Witness> {
     Proper { endings: Endings, states: BigUint },
-    Violation(Witness),
+    Violation(W),
 }
 
 /// A run that breaks a promise.
@@ -146,16 +150,18 @@ struct Witness {
     repeats_from: Option<usize>,
 }
 
-/// Bytes of stack for each level of the diagram's recursion, with room to spare in a debug build.
-const STACK_PER_NODE: usize = 4096;
-
 impl Checker {
     /// Checks `election`. An error is a list of initiators that does not fit the network.
     pub fn check<P: Protocol>(
         &self,
         election: &Election<'_, P>,
     ) -> Result<Check<P::Id, P::Message>, Error> {
-        self.check_within(election, &mut Budget::new(self.time_limit, self.memory_limit))
+        self.check_within(election, &mut self.budget())
+    }
+
+    /// Starts the clock.
+    pub(crate) fn budget(&self) -> Budget {
+        Budget::new(self.time_limit, self.memory_limit)
     }
 
     pub(crate) fn check_within<P: Protocol>(
@@ -163,81 +169,19 @@ impl Checker {
         election: &Election<'_, P>,
         budget: &mut Budget,
     ) -> Result<Check<P::Id, P::Message>, Error> {
-        let (nodes, bound) = (election.ids().len(), election.bound(election.ids().len()));
-        let marks_initiators = election.elects_smallest_initiator() || election.bound(1) != bound;
-        let rules =
-            Rules { links: election.links(), starts: self.starts(nodes)?, marks_initiators, bound };
+        let rules = Rules::new(election, self.initiators.as_deref())?;
         let (mut machine, mut progress) = (Numbered::new(election), Progress::default());
-        Ok(
-            match self.search(
-                &mut machine,
-                election.network(),
-                &|| order::sample_traffic(election),
-                &rules,
-                budget,
-                &mut progress,
-            ) {
-                Err(limit) => Check::Incomplete(limit, progress),
-                Ok((Finding::Proper { endings, states }, _)) => Check::Verified(Proof {
-                    leaders: endings
-                        .leaders
-                        .iter()
-                        .map(|&node| election.ids()[node].clone())
-                        .collect(),
-                    leaderless: endings.leaderless,
-                    fewest: endings.fewest.expect("a run that cannot go on for ever ends"),
-                    most: endings.most,
-                    states,
-                }),
-                Ok((Finding::Violation(witness), turns)) => {
-                    let step = |Turn { time, node, input, coins }| {
-                        (Step { time, node, action: machine.action(input) }, coins)
-                    };
-                    Check::Violated(Counterexample::new(
-                        election,
-                        turns.into_iter().map(step).collect(),
-                        witness.repeats_from,
-                    ))
-                }
-            },
-        )
-    }
-
-    fn starts(&self, nodes: usize) -> Result<Vec<Start>, Error> {
-        let Some(initiators) = &self.initiators else { return Ok(vec![Start::May; nodes]) };
-        let mut starts = vec![Start::Never; nodes];
-        for start in Initiators::nodes(initiators.iter().copied()).starts(nodes, 0)? {
-            starts[start.node] = Start::Must;
-        }
-        Ok(starts)
-    }
-
-    /// The finding and, for a violation, its steps.
-    fn search(
-        &self,
-        machine: &mut dyn Machine,
-        network: &dyn Network,
-        traffic: &dyn Fn() -> Vec<End>,
-        rules: &Rules,
-        budget: &mut Budget,
-        progress: &mut Progress,
-    ) -> Result<(Finding, Vec<Turn>), Limit> {
-        let stack = (1 << 18) + network.nodes() * STACK_PER_NODE;
-        budget.afford(network.links().saturating_mul(128).saturating_add(2 * stack as u64))?;
-        let mut reactions =
-            Reactions::new(machine, network, Order::of(network, &traffic(), budget)?);
-        let finding = stacker::maybe_grow(stack, stack, || {
-            search::run(
-                self.engine,
-                cells::Cells::new(&mut reactions, rules, budget, true),
-                progress,
-            )
-        })?;
-        let turns = if let Finding::Violation(witness) = &finding {
-            arrange(witness, &reactions)
-        } else {
-            Vec::new()
-        };
-        Ok((finding, turns))
+        let (network, traffic) = (election.network(), &|| order::sample_traffic(election));
+        let finding =
+            search::run(self.engine, &mut machine, network, traffic, &rules, budget, &mut progress);
+        Ok(match finding {
+            Ok(Finding::Proper { endings, states }) => {
+                Check::Verified(endings.into_proof(election.ids(), states))
+            }
+            Ok(Finding::Violation(run)) => {
+                Check::Violated(Counterexample::new(election, &machine, run))
+            }
+            Err(limit) => Check::Incomplete(limit, progress),
+        })
     }
 }

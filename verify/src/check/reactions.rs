@@ -9,6 +9,7 @@ use super::budget::Budget;
 use super::intern::Lists;
 use super::machine::{Letter, Machine, Odometer, Response};
 use super::order::Order;
+use super::stale::Staleness;
 
 /// One outcome of one handler call.
 pub(super) struct Reaction {
@@ -53,6 +54,7 @@ pub(super) struct Reactions<'a> {
     /// Parcels and inboxes.
     pub mail: Lists<Letter>,
     pub has_coins: bool,
+    pub staleness: Staleness,
 }
 
 impl<'a> Reactions<'a> {
@@ -69,6 +71,7 @@ impl<'a> Reactions<'a> {
             event_numbers,
             mail: Lists::default(),
             has_coins: false,
+            staleness: Staleness::default(),
         }
     }
 
@@ -86,18 +89,21 @@ impl<'a> Reactions<'a> {
             (self.machine.node(state), self.all.len() as u32, Odometer::default());
         loop {
             budget.spend(8 + self.network.degree(node))?;
-            let Response { coins, state, consumed, mut sent } =
+            let Response { coins, state: next, consumed, mut sent } =
                 self.machine.respond(state, input, &mut odometer)?;
-            let state = state.filter(|_| {
+            let next = next.filter(|_| {
                 sent.iter().all(|letter| letter.port.index() < self.network.out_degree(node))
             });
-            sent.retain(|_| state.is_some());
+            match next {
+                Some(next) => self.staleness.note_step(self.machine, state, next, budget)?,
+                None => sent.clear(),
+            }
             let (event, echo) = self.event(node, &sent);
             self.has_coins |= !coins.is_empty();
             self.all.push(Reaction {
                 input,
                 coins,
-                state,
+                state: next,
                 consumed,
                 sent: sent.len() as u32,
                 event,

@@ -3,7 +3,7 @@
 use election_core::{Protocol, Refusal};
 use election_ring_protocols::{AsFar, Stages};
 use election_simulator::Error;
-use election_verify::{Campaign, Check, IdOrders, Networks, assert_verified};
+use election_verify::{Campaign, Check, IdOrders, Networks, Part, assert_verified};
 
 use crate::faulty::{Planted, fault};
 
@@ -48,6 +48,18 @@ fn every_connected_graph_is_checked_or_left_out() {
     // Of the 728 on 5 numbered nodes, 12 are rings.
     let campaign = Campaign { networks: Networks::Connected(5), ..on("ring:5", 5) };
     assert_eq!(counts::<Stages<_>>(&campaign), [12, 716, 25, 35]);
+}
+
+#[test]
+fn labellings_that_break_a_condition_are_left_out() {
+    // Up to rotation there are five: 111, 112, 122, 123 and 132.
+    assert_eq!(counts::<Planted<{ fault::FUSSY }>>(&on("ring:3", 3))[..2], [2, 3]);
+}
+
+#[test]
+fn shards_share_the_elections_out() {
+    let shard = |index| Campaign { part: Part::shard(index, 5), ..on("ring:5", 5) };
+    assert_eq!([0, 1, 2, 3, 4].map(|index| counts::<AsFar<_>>(&shard(index))[0]), [5, 5, 5, 5, 4]);
 }
 
 #[test]

@@ -14,6 +14,8 @@ use election_verify::{Check, Checker, Engine, Proof};
 
 use crate::faulty::{AllTheWay, Planted, Token, UniStages, fault};
 
+const ENGINES: [Engine; 3] = [Engine::Diagram, Engine::FullDiagram, Engine::Explicit];
+
 fn ring(shape: &str, ids: &[u64]) -> Topology {
     format!("{shape}:{}", ids.len()).parse().unwrap()
 }
@@ -29,37 +31,39 @@ fn check<P: Protocol<Id = u64>>(
     checker.check(&Election::<P>::with_settings(&ring, ids, settings).unwrap()).unwrap()
 }
 
-/// Both engines must give the same proof.
+/// All engines must give the same proof, but that the default may visit fewer states.
 fn proof<P: Protocol<Id = u64>>(ids: &[u64], links: Links, candidates: Candidates) -> Proof<u64> {
-    let [diagram, explicit] = [Engine::Diagram, Engine::Explicit].map(|engine| {
-        match check::<P>(&Checker { engine, ..Checker::default() }, ids, links, candidates) {
-            Check::Verified(proof) => proof,
-            other => panic!("{other:?}"),
-        }
+    let [reduced, full, explicit] = ENGINES.map(|engine| {
+        check::<P>(&Checker { engine, ..Checker::default() }, ids, links, candidates)
+            .expect_verified()
     });
-    assert_eq!(diagram, explicit);
-    diagram
+    assert_eq!(full, explicit);
+    assert_eq!(Proof { states: explicit.states, ..reduced }, full);
+    full
 }
 
-/// Both engines must find the same fault, in a run that replays to it. Gives that and its length.
+/// All engines must find the same fault, in a run that replays to it. Gives that and its length.
 #[track_caller]
 fn violation<P: Protocol<Id = u64>>(ids: &[u64]) -> (Failure, usize) {
     let ring = ring("directed-ring", ids);
     let settings =
         Settings { links: P::DESCRIPTION.restrictions.weakest_links(), ..Settings::default() };
     let election = Election::<P>::with_settings(&ring, ids, settings).unwrap();
-    let [diagram, explicit] = [Engine::Diagram, Engine::Explicit].map(|engine| {
+    let [diagram, others @ ..] = ENGINES.map(|engine| {
         let Check::Violated(found) =
             Checker { engine, ..Checker::default() }.check(&election).unwrap()
         else {
             panic!("{engine:?} found no fault");
         };
+        assert!(found.recording.steps.is_sorted_by_key(|step| step.time));
         let mut replay = Replay::new(&election);
         replay.play(&found.recording, |_| ()).unwrap();
         assert_eq!(replay.report().verdict, Verdict::Failed(found.failure.clone()));
         (found.failure, found.recording.steps.len())
     });
-    assert_eq!(std::mem::discriminant(&diagram.0), std::mem::discriminant(&explicit.0));
+    for (failure, _) in others {
+        assert_eq!(std::mem::discriminant(&diagram.0), std::mem::discriminant(&failure));
+    }
     diagram
 }
 
@@ -94,6 +98,13 @@ fn a_proof_gives_winners_costs_and_states() {
         costs(proof::<Stages<_>>(&[1, 3, 2, 4], Links::Unordered, Candidates::Initiators)),
         (vec![1, 2, 3, 4], 12, 28)
     );
+}
+
+#[test]
+fn the_explicit_search_goes_on_past_its_first_look() {
+    // It first judges what it has at 2^17 states.
+    let proof = proof::<Stages<_>>(&[8, 7, 6, 5, 4, 3, 2, 1], Links::Fifo, Candidates::All);
+    assert_eq!(proof.states, 133_756_u32.into());
 }
 
 #[test]
@@ -217,6 +228,68 @@ fn a_randomised_protocol_must_end_with_probability_one() {
     let endless_flips =
         check::<Toss<0>>(&Checker::default(), &[1, 2], Links::Fifo, Candidates::All);
     assert!(matches!(endless_flips, Check::Incomplete(Limit::Flips(_), _)));
+}
+
+/// Node 1 sends two words to node 2, which ignores the first but cannot bear it after the second.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Touchy {
+    id: u64,
+    is_told: bool,
+}
+
+impl Entity for Touchy {
+    type Id = u64;
+    type Message = Token;
+
+    fn wake(&mut self, _: Wake, cx: &mut impl Context<Token>) {
+        if self.id == 1 {
+            cx.send(Port::RIGHT, Token::Notify(0));
+            cx.send(Port::RIGHT, Token::Notify(1));
+        }
+    }
+
+    fn receive(&mut self, _: Port, token: Token, _: &mut impl Context<Token>) {
+        assert!(!self.is_told, "out of order");
+        self.is_told = token == Token::Notify(1);
+    }
+
+    fn role(&self) -> Option<Role<&u64>> {
+        Some(if self.id == 1 { Role::Leader } else { Role::Follower(&1) })
+    }
+
+    fn is_halted(&self) -> bool {
+        false
+    }
+}
+
+impl Protocol for Touchy {
+    const DESCRIPTION: Description = Description::named("touchy");
+
+    fn create(local: Local<'_, u64>) -> Self {
+        Self { id: local.id, is_told: false }
+    }
+}
+
+#[test]
+fn a_message_that_is_ignored_now_may_matter_later() {
+    let checker = Checker { initiators: Some(vec![0, 1]), ..Checker::default() };
+    let on = |links| check::<Touchy>(&checker, &[1, 2], links, Candidates::All);
+    let Check::Violated(found) = on(Links::Unordered) else { panic!("the late word was missed") };
+    assert_eq!(found.failure, Failure::Panic { node: 1, message: "out of order".into() });
+    // Both words arrive at time 1.
+    assert_eq!(found.recording.steps.last().map(|step| step.time), Some(1));
+    // Here the panic is met only in asking whether the first word could matter later.
+    assert_eq!(on(Links::Fifo).expect_verified().most, Some(2));
+}
+
+#[test]
+fn ids_that_can_only_be_swallowed_add_no_states() {
+    let states = |engine| {
+        let checker = Checker { engine, ..Checker::default() };
+        let check = check::<AsFar<_>>(&checker, &[2, 1], Links::Unordered, Candidates::All);
+        check.expect_verified().states
+    };
+    assert_eq!(ENGINES.map(states), [7_u8, 13, 13].map(Into::into));
 }
 
 #[test]

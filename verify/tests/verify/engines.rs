@@ -1,4 +1,4 @@
-//! The two engines must agree on random protocols. Real elections have so few end states that an
+//! The engines must agree on random protocols. Real elections have so few end states that an
 //! unsound search can pass them all.
 
 use std::collections::BTreeMap;
@@ -11,10 +11,10 @@ use election_core::{
 };
 use election_simulator::{Initiators, Schedule, Simulator};
 use election_topologies::Topology;
-use election_verify::{Check, Checker, Engine};
+use election_verify::{Check, Checker, Engine, Proof};
 
 /// A protocol whose every rule is drawn from its `rules` parameter. It may flip coins, refuse
-/// messages, stay undecided, and go on for ever.
+/// or ignore messages, stay undecided, and go on for ever.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Random<const BOUNDED: bool> {
     rules: u64,
@@ -65,6 +65,10 @@ impl<const BOUNDED: bool> Entity for Random<BOUNDED> {
     }
 
     fn receive(&mut self, port: Port, word: Word, cx: &mut impl Context<Word>) {
+        let is_inattentive = self.has("ignores") && !self.has("loops");
+        if is_inattentive && self.draw((self.id, self.state, word, "ignores"), 2) == 0 {
+            return;
+        }
         let coin = if self.has("coins") && self.state == 0 {
             cx.choose(NonZeroU32::new(2).unwrap())
         } else {
@@ -141,15 +145,18 @@ fn compare<P: Protocol<Id = u64>>(rules: u64) -> &'static str {
     let election =
         Election::<P>::with_settings(&network, Vec::from_iter(1..=nodes as u64), settings).unwrap();
     let initiators = rules.is_multiple_of(5).then(|| vec![0, nodes - 1]);
-    let checks = [Engine::Diagram, Engine::Explicit].map(|engine| {
+    let checks = [Engine::Diagram, Engine::FullDiagram, Engine::Explicit].map(|engine| {
         Checker { engine, initiators: initiators.clone(), ..Checker::default() }
             .check(&election)
             .unwrap()
     });
     match checks {
-        [Check::Verified(proof), Check::Verified(oracle)] => {
+        [Check::Verified(reduced), Check::Verified(proof), Check::Verified(oracle)] => {
             assert_eq!(proof, oracle, "rules {rules}");
-            // The simulator shares no search code with either.
+            assert!(reduced.states <= proof.states, "rules {rules}");
+            let is_reduced = reduced.states < proof.states;
+            assert_eq!(Proof { states: oracle.states, ..reduced }, proof, "rules {rules}");
+            // The simulator shares no search code with them.
             let initiators = initiators.map_or(Initiators::Staggered, Initiators::nodes);
             let mut simulator = Simulator::new(election).unwrap();
             for seed in 0..20 {
@@ -163,11 +170,15 @@ fn compare<P: Protocol<Id = u64>>(rules: u64) -> &'static str {
                     "rules {rules}"
                 );
             }
-            if proof.most.is_some() { "verified" } else { "ends with probability 1" }
+            match (proof.most, is_reduced) {
+                (None, _) => "ends with probability 1",
+                (Some(_), true) => "verified in fewer states",
+                (Some(_), false) => "verified",
+            }
         }
-        [Check::Violated(found), Check::Violated(oracle)] => {
+        [Check::Violated(found), Check::Violated(full), Check::Violated(oracle)] => {
             assert!(
-                ![&found.failure, &oracle.failure].contains(&&Failure::Unrepeatable),
+                ![&found.failure, &full.failure, &oracle.failure].contains(&&Failure::Unrepeatable),
                 "rules {rules}"
             );
             match found.failure {
@@ -182,7 +193,7 @@ fn compare<P: Protocol<Id = u64>>(rules: u64) -> &'static str {
 }
 
 #[test]
-fn the_diagram_agrees_with_the_explicit_search() {
+fn the_diagrams_agree_with_the_explicit_search() {
     let protocols = std::env::var("RANDOM_PROTOCOLS").map_or(400, |count| count.parse().unwrap());
     let mut verdicts = BTreeMap::<_, u64>::new();
     for rules in 0..protocols {
@@ -191,6 +202,6 @@ fn the_diagram_agrees_with_the_explicit_search() {
         *verdicts.entry(compare(rules)).or_default() += 1;
     }
     println!("{verdicts:?}");
-    assert_eq!(verdicts.len(), 5, "every kind of verdict must occur");
-    assert!(verdicts["verified"] > protocols / 3);
+    assert_eq!(verdicts.len(), 6, "every kind of verdict must occur");
+    assert!(verdicts["verified"] + verdicts["verified in fewer states"] > protocols / 3);
 }

@@ -2,18 +2,17 @@
 
 mod report;
 mod shard;
+mod verdict;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use election_core::{Limit, Links, Network, Protocol};
+use election_core::{Links, Network};
 use election_simulator::Initiators;
 use election_topologies::Topology;
-use election_verify::{
-    Campaign, Check, Checker, Engine, IdOrders, Instance, Networks, Progress, Proof,
-};
+use election_verify::{Campaign, Checker, Engine, IdOrders, Networks};
 use serde_json::Value;
 
 use super::shards;
@@ -22,12 +21,13 @@ use super::workers::{self, Bar};
 use crate::catalogue::Entry;
 use crate::cli::{Exit, Output, keyword, seconds};
 use crate::network::Ports;
-use crate::outcome::Outcome;
 use crate::setup::{self, Setup};
 use crate::story::Story;
 use crate::{Catalogue, Key};
 use report::Coverage;
 pub(crate) use shard::{merge, shard};
+use verdict::{Checked, Verdict};
+pub(crate) use verdict::{Verify, verify};
 
 #[derive(clap::Args)]
 #[group(id = "check")]
@@ -61,7 +61,8 @@ pub(crate) struct Args {
     /// How many threads a campaign uses [default: one for each core]
     #[arg(long)]
     jobs: Option<NonZeroUsize>,
-    /// How to search; explicit is the slow second opinion
+    /// How to search. The default delivers at once what can no longer matter; the others visit
+    /// every state, and are slower second opinions
     #[arg(long, default_value = "diagram", value_parser = keyword::<Engine>(), ignore_case = true)]
     engine: Engine,
     /// Check nothing, but write a campaign's plan and a Slurm job array of so many tasks. The limits
@@ -72,30 +73,6 @@ pub(crate) struct Args {
     /// The folder for --shards
     #[arg(long, value_name = "DIR", requires = "shards")]
     out: Option<PathBuf>,
-}
-
-/// A campaign's findings, with a counterexample retold.
-pub(crate) struct Checked {
-    verdict: Verdict,
-    /// The election that was not verified.
-    instance: Option<Setup>,
-    /// Its place in the campaign.
-    number: Option<usize>,
-    verified: u64,
-    unfit: u64,
-}
-
-impl Checked {
-    /// How many elections were verified and left out. After a violation that depends on the threads.
-    fn counts(&self) -> Option<(u64, u64)> {
-        (!matches!(self.verdict, Verdict::Violated(_))).then_some((self.verified, self.unfit))
-    }
-}
-
-enum Verdict {
-    Verified(Proof<Key>),
-    Violated(Box<Outcome>),
-    Incomplete(Limit, Progress),
 }
 
 pub(crate) fn execute(catalogue: &Catalogue, args: &Typed<Args>, out: &mut Output) -> Result<Exit> {
@@ -142,9 +119,9 @@ impl<'a> Job<'a> {
     ) -> Result<(Checked, Option<Value>)> {
         let mut story = Story::new(Some(out), trace).viewed(self.args.view.request());
         let checked = self.check(&mut story)?;
-        let steps = match (&checked.verdict, &checked.instance) {
-            (Verdict::Violated(outcome), Some(instance)) => story.finish(instance, outcome)?,
-            _ => None,
+        let steps = match &checked.verdict {
+            Verdict::Violated(it) => story.finish(&it.instance, &it.outcome)?,
+            Verdict::Verified(_) | Verdict::Incomplete(..) => None,
         };
         Ok((checked, steps))
     }
@@ -240,35 +217,4 @@ fn graph_nodes(source: &str) -> Result<Option<usize>> {
     let most = Networks::MOST_GRAPH_NODES;
     let nodes = size.trim().parse().ok().filter(|nodes| (1..=most).contains(nodes));
     nodes.map(Some).with_context(|| format!("in graphs:N, N must be from 1 to {most}"))
-}
-
-pub(crate) type Verify = fn(&Setup, &Campaign<Key>, Bar, &mut Story<'_>) -> Result<Checked>;
-
-pub(crate) fn verify<P: Protocol<Id = Key, Message: Send>>(
-    setup: &Setup,
-    campaign: &Campaign<Key>,
-    bar: Bar,
-    story: &mut Story<'_>,
-) -> Result<Checked> {
-    let findings = campaign.run::<P>(&|done| bar.show(done));
-    drop(bar);
-    let findings = findings?;
-    let instance = findings.instance.map(|Instance { network, ids }| Setup {
-        topology: network,
-        keys: ids,
-        ..setup.clone()
-    });
-    let verdict = match findings.check {
-        Check::Verified(proof) => Verdict::Verified(proof),
-        Check::Incomplete(limit, progress) => Verdict::Incomplete(limit, progress),
-        Check::Violated(counterexample) => {
-            let instance = instance.as_ref().expect("a violation has its election");
-            let mut outcome =
-                story.retell(instance, &instance.election::<P>()?, &counterexample.recording)?;
-            outcome.report.verdict = election_core::Verdict::Failed(counterexample.failure);
-            Verdict::Violated(outcome.into())
-        }
-    };
-    let (number, verified, unfit) = (findings.number, findings.verified, findings.unfit);
-    Ok(Checked { verdict, instance, number, verified, unfit })
 }

@@ -6,7 +6,7 @@ use election_core::{Candidates, Description, Keyword, Limit, Network, Promise};
 use election_verify::{BigUint, Campaign, IdOrders, Networks, Progress, Proof};
 use serde_json::{Value, json};
 
-use super::{Checked, Verdict};
+use super::verdict::{Checked, Verdict, Violation};
 use crate::Key;
 use crate::commands::shards::program;
 use crate::network::Ports;
@@ -85,8 +85,8 @@ impl<'a> Coverage<'a> {
                 "parameters": settings.parameters,
             },
         });
-        match (&checked.verdict, &checked.instance) {
-            (Verdict::Verified(proof), _) => {
+        match &checked.verdict {
+            Verdict::Verified(proof) => {
                 json["leaders"] = self.leaders(proof).into();
                 json["messages"] = json!({"min": proof.fewest, "max": proof.most});
                 json["states"] = u64::try_from(&proof.states)
@@ -96,14 +96,14 @@ impl<'a> Coverage<'a> {
                 json["other_endings"] =
                     Value::from_iter(proof.leaderless.then(|| self.leaderless()));
             }
-            (Verdict::Violated(outcome), Some(instance)) => {
+            Verdict::Violated(violation) => {
+                let Violation { instance, outcome, .. } = &**violation;
                 json["reason"] = outcome.report.verdict.to_string().into();
                 json["counterexample"] = outcome.json(instance);
                 json["counterexample"]["ids"] = instance.ids().into();
                 json["counterexample"]["steps"] = steps.into();
             }
-            (Verdict::Violated(_), None) => unreachable!("a violation has its election"),
-            (Verdict::Incomplete(limit, Progress { nodes, node_states, states }), _) => {
+            Verdict::Incomplete(limit, Progress { nodes, node_states, states }) => {
                 json["reason"] = limit.to_string().into();
                 json["progress"] =
                     json!({"nodes": nodes, "node_states": node_states, "states": states});
@@ -122,9 +122,10 @@ impl<'a> Coverage<'a> {
                 counted(nodes, "node")
             ),
         });
-        match (&checked.verdict, &checked.instance) {
-            (Verdict::Verified(proof), _) => self.proof_rows(proof, &mut sheet),
-            (Verdict::Violated(outcome), Some(instance)) => {
+        match &checked.verdict {
+            Verdict::Verified(proof) => self.proof_rows(proof, &mut sheet),
+            Verdict::Violated(violation) => {
+                let Violation { instance, outcome, .. } = &**violation;
                 outcome.verdict_rows(instance, "VIOLATED", &mut sheet);
                 if self.is_campaign() {
                     let links = instance
@@ -143,8 +144,7 @@ impl<'a> Coverage<'a> {
                     }),
                 );
             }
-            (Verdict::Violated(_), None) => unreachable!("a violation has its election"),
-            (Verdict::Incomplete(limit, progress), _) => {
+            Verdict::Incomplete(limit, progress) => {
                 let option = match limit {
                     Limit::Time(_) => "; --time-limit sets it",
                     Limit::Memory(_) => "; --memory-limit sets it",

@@ -81,14 +81,13 @@ pub(crate) fn shard(
     }
     let mut job = Job::new(catalogue, args)?;
     (job.campaign.part, job.campaign.jobs) = (Part::shard(index as usize, count as usize), jobs);
-    let Checked { verdict, verified, unfit, number, .. } =
-        job.check(&mut Story::new(None, None))?;
+    let Checked { verdict, verified, unfit } = job.check(&mut Story::new(None, None))?;
     let ending = match verdict {
         Verdict::Verified(Proof { leaders, leaderless, fewest, most, states }) => {
             let leaders = leaders.into_iter().map(|key| job.setup.elect.id(key)).collect();
             Ending::Verified { leaders, leaderless, fewest, most, states: states.to_string() }
         }
-        Verdict::Violated(_) => Ending::Violated(number.expect("a violation has its election")),
+        Verdict::Violated(violation) => Ending::Violated(violation.number),
         Verdict::Incomplete(limit, Progress { nodes, node_states, states }) => {
             Ending::Incomplete { limit, nodes, node_states, states }
         }
@@ -138,7 +137,7 @@ pub(crate) fn merge(
             job.entry.about.name
         );
         let verdict = incomplete.unwrap_or(Verdict::Verified(proof));
-        (Checked { verdict, instance: None, number: None, verified, unfit }, None)
+        (Checked { verdict, verified, unfit }, None)
     };
     let json = job.coverage().json(&checked, steps.clone());
     folder.write(RESULTS, |file| writeln!(file, "{:#}", with_version(json)))?;

@@ -8,10 +8,9 @@ mod path;
 mod saturate;
 mod survey;
 
-use rustc_hash::FxHashMap;
-
 use super::cells::{Cells, Stop};
 use super::intern::{EMPTY, Lists};
+use super::memo::Memo;
 use super::{Finding, Witness};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,8 +28,9 @@ struct Level {
     /// By vertex, once known: the events that it can start and that reach above it.
     pending: Vec<Option<u32>>,
     /// By event and vertex.
-    fired: FxHashMap<(u32, u32), u32>,
-    unions: FxHashMap<(u32, u32), u32>,
+    fired: Memo,
+    /// By the older vertex and the newer.
+    unions: Memo,
 }
 
 pub(super) struct Diagram<'c, 'r, 'a> {
@@ -104,7 +104,7 @@ impl<'c, 'r, 'a> Diagram<'c, 'r, 'a> {
 
     fn union(&mut self, level: u32, a: u32, b: u32) -> Result<u32, Stop> {
         let here = &self.levels[level as usize];
-        if let Some(&known) = here.unions.get(&(a, b)) {
+        if let Some(known) = here.unions.get(a, b) {
             return Ok(known);
         }
         let (mut left, mut right, mark) =
@@ -125,7 +125,7 @@ impl<'c, 'r, 'a> Diagram<'c, 'r, 'a> {
         let vertices = &self.levels[level as usize].vertices;
         self.stack.extend(left.chain(right).map(|place| vertices.item(place)));
         let union = self.finish(level, mark);
-        self.levels[level as usize].unions.insert((a, b), union);
+        self.levels[level as usize].unions.insert(a, b, union);
         Ok(union)
     }
 }

@@ -4,6 +4,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use election_core::Limit;
+
 use super::{Diagram, Edge};
 use crate::check::cells::Stop;
 use crate::check::intern::EMPTY;
@@ -86,7 +88,7 @@ impl Diagram<'_, '_, '_> {
                 break;
             }
             let child = self.fire_below(level, event, child)?;
-            let cell = self.receive(level, event, cell);
+            let cell = self.receive(level, event, cell)?;
             self.merge(level, cell, child)?;
         }
         Ok(())
@@ -94,9 +96,9 @@ impl Diagram<'_, '_, '_> {
 
     /// What `event` makes of a `cell` that is not its actor's.
     #[inline]
-    fn receive(&mut self, level: u32, event: u32, cell: u32) -> u32 {
+    fn receive(&mut self, level: u32, event: u32, cell: u32) -> Result<u32, Limit> {
         let parcel = self.cells.reactions.events[event as usize].parcel(level);
-        parcel.map_or(cell, |parcel| self.cells.deliver(parcel, cell))
+        parcel.map_or(Ok(cell), |parcel| self.cells.deliver(parcel, cell))
     }
 
     /// The saturated set that `event` leads to from the `child` of an edge at `level`.
@@ -105,8 +107,8 @@ impl Diagram<'_, '_, '_> {
         if self.cells.reactions.events[event as usize].bottom >= level {
             return Ok(child);
         }
-        match self.levels[level as usize - 1].fired.get(&(event, child)) {
-            Some(&known) => Ok(known),
+        match self.levels[level as usize - 1].fired.get(event, child) {
+            Some(known) => Ok(known),
             None => self.fire(level - 1, event, child),
         }
     }
@@ -127,13 +129,13 @@ impl Diagram<'_, '_, '_> {
             } else if level < actor || self.is_pending_below(level, child, (top, event)) {
                 let edge = Edge {
                     child: self.fire_below(level, event, child)?,
-                    cell: self.receive(level, event, cell),
+                    cell: self.receive(level, event, cell)?,
                 };
                 self.stack.push(edge);
             }
         }
         let result = self.saturate(level, mark)?;
-        self.levels[level as usize].fired.insert((event, vertex), result);
+        self.levels[level as usize].fired.insert(event, vertex, result);
         Ok(result)
     }
 

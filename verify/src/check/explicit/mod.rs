@@ -132,7 +132,7 @@ impl<'r, 'a> Graph<'r, 'a> {
             for place in 0..event.deliveries.len() {
                 let delivery = self.cells.reactions.events[step.event as usize].deliveries[place];
                 next[delivery.level as usize] =
-                    self.cells.deliver(delivery.parcel, state[delivery.level as usize]);
+                    self.cells.deliver(delivery.parcel, state[delivery.level as usize])?;
             }
             let to = self.states.intern(&next);
             if to as usize == self.outgoing.len() {

@@ -31,6 +31,8 @@ pub mod fault {
     pub const ROOTLESS: u8 = 11;
     /// The largest id wins.
     pub const UPSIDE_DOWN: u8 = 12;
+    /// No fault: it lets ids repeat, and then refuses every ring on which they do.
+    pub const FUSSY: u8 = 13;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -124,7 +126,13 @@ impl<const FAULT: u8> Planted<FAULT> {
 
 impl<const FAULT: u8> Protocol for Planted<FAULT> {
     const DESCRIPTION: Description = Description {
-        restrictions: Restrictions::on(Class::Ring).oriented(),
+        restrictions: match (FAULT, Restrictions::on(Class::Ring).oriented()) {
+            (fault::FUSSY, ring) => ring.repeated_ids().provided("no repeats", |facts| {
+                let all_differ = facts.ranks().contains(&(facts.nodes as usize - 1));
+                if all_differ { Ok(()) } else { Err("an id repeats".into()) }
+            }),
+            (_, ring) => ring,
+        },
         winner: Winner::Smallest,
         builds_tree: FAULT == fault::ROOTLESS,
         bound: match FAULT {
