@@ -17,8 +17,18 @@ const RACES: [(&str, &str, &str, &str); 2] = [
     ("stages", "ring:14", "fifo", "-DCOLLAPSE"),
     ("as-far", "directed-ring:14", "unordered", "-DNOREDUCE -DNOCOMP -DSFH"),
 ];
-const REACH: [&str; 4] =
-    ["stages ring:1024", "as-far directed-ring:128", "yo-yo complete:10", "yo-yo mesh:6x6"];
+const REACH: [&str; 10] = [
+    "stages ring:1024",
+    "as-far directed-ring:128",
+    "control ring:16",
+    "elect-mesh mesh:3x3",
+    "hyper-elect hypercube:5",
+    "complete-elect complete:10",
+    "mega-merger complete:7",
+    "mega-merger mesh:5x5",
+    "yo-yo complete:10",
+    "yo-yo mesh:6x6",
+];
 const SEEDS: u64 = 10;
 
 pub fn compare() -> Result<()> {
@@ -64,11 +74,10 @@ fn reach(elect: &Path, seconds: f64) -> Result<()> {
             );
             samples.push(Sample::of(elect, &args)?);
         }
-        let cost = |sample: &Sample| format!("{:.1} s, {:.0} MB", sample.seconds, sample.megabytes);
+        let cost = |sample: &Sample| format!("{:.2} s, {:.0} MB", sample.seconds, sample.megabytes);
         let first = samples[0].json()?;
-        let states = first["states"]
-            .as_str()
-            .map_or(first["states"].to_string(), |digits| format!("10^{}", digits.len() - 1));
+        let digits = first["states"].to_string().matches(char::is_numeric).count();
+        let states = digits.checked_sub(1).map_or("unknown".into(), |power| format!("10^{power}"));
         let verified = Vec::from_iter(
             samples
                 .iter()
