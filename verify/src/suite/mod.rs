@@ -9,6 +9,9 @@ use proptest::test_runner::{Config, RngSeed, TestCaseError, TestError, TestRunne
 
 pub use case::Case;
 
+/// A replay costs several runs, so a long suite replays only about this many.
+const REPLAYS: u32 = 10_000;
+
 /// Runs a protocol on random networks of its class, with random ids, ports, initiators, late
 /// wake-ups and delays, and holds each run to all that its description promises.
 ///
@@ -62,7 +65,7 @@ impl Suite {
     fn search(
         &self,
         about: &Description,
-        test: fn(&Case) -> Result<(), TestCaseError>,
+        test: fn(&Case, bool) -> Result<(), TestCaseError>,
     ) -> Result<(), SuiteError> {
         let config = Config {
             cases: self.cases,
@@ -74,7 +77,9 @@ impl Suite {
             ..Config::default()
         };
         let cases = strategy::cases(about, self.max_nodes);
-        TestRunner::new(config).run(&cases, |case| test(&case)).map_err(|error| match error {
+        let one_in = u64::from(self.cases.div_ceil(REPLAYS));
+        let test = |case: Case| test(&case, case.schedule.seed.is_multiple_of(one_in));
+        TestRunner::new(config).run(&cases, test).map_err(|error| match error {
             TestError::Fail(reason, case) => {
                 SuiteError::Failed { case: Box::new(case), reason: reason.to_string() }
             }
@@ -103,19 +108,27 @@ pub fn assert_passes_suite<P: Protocol<Id: From<u32>>>() {
     }
 }
 
-fn test<P: Protocol<Id: From<u32>>>(case: &Case) -> Result<(), TestCaseError> {
+fn test<P: Protocol<Id: From<u32>>>(case: &Case, replays: bool) -> Result<(), TestCaseError> {
     let network = case.topology().map_err(|error| TestCaseError::reject(error.to_string()))?;
     let unfit = |error: Error| TestCaseError::reject(error.to_string());
     let election = case.election::<P>(&network).map_err(|refusal| unfit(refusal.into()))?;
     let (mut simulator, mut recording) =
         (Simulator::new(election).map_err(unfit)?, Recording::default());
-    let report = simulator.record(&case.schedule, &mut recording).map_err(unfit)?;
+    let report = if replays {
+        simulator.record(&case.schedule, &mut recording)
+    } else {
+        simulator.run(&case.schedule)
+    };
+    let report = report.map_err(unfit)?;
     if let verdict @ (Verdict::Failed(_) | Verdict::Incomplete(_)) = report.verdict {
         return Err(TestCaseError::fail(verdict.to_string()));
     }
     // The same steps must lead to the same end, or traces and the checker would mislead.
-    let mut replay = Replay::new(simulator.election());
-    if replay.play(&recording, |_| ()).is_err() || replay.report() != report {
+    let repeats = || {
+        let mut replay = Replay::new(simulator.election());
+        replay.play(&recording, |_| ()).is_ok() && replay.report() == report
+    };
+    if replays && !repeats() {
         return Err(TestCaseError::fail(Failure::Unrepeatable.to_string()));
     }
     Ok(())
