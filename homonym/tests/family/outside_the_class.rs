@@ -1,9 +1,11 @@
 //! Rings that a protocol is not for: they are refused, and fail if forced.
 
+use election_homonym::contest::Signal;
 use election_homonym::election_core::{Failure, Links, Settings, Verdict};
 use election_homonym::simulator::{Delays, Schedule};
 use election_homonym::{
-    HomonymA, HomonymB, HomonymU, ItaiRodeh, KnownSize, NoKnowledge, Protocol, SizeBound,
+    HomonymA, HomonymB, HomonymU, ItaiRodeh, KnownSize, NoKnowledge, Outbox, Port, Process,
+    Protocol, SizeBound,
 };
 use election_verify::harness::{forced, simulator, told};
 
@@ -106,4 +108,18 @@ fn reordering_can_elect_the_wrong_node_or_two() {
     assert!(can_end_in::<HomonymU<_>>(&[0, 1], leaders(&[0, 1])));
     assert!(can_end_in::<HomonymA<_>>(&[0, 1], Verdict::Elected(1)));
     assert!(can_end_in::<HomonymA<_>>(&[0, 0, 1], leaders(&[0, 1])));
+}
+
+#[test]
+fn a_passive_node_gives_up_on_a_segment_that_would_outgrow_the_ring() {
+    use election_homonym::known_size::Segment::{Collect, First, Second};
+    let mut node = Process::new(KnownSize::new(1, 3.try_into().unwrap()));
+    let mut deliver = |segment| {
+        node.deliver(Port::LEFT, Signal::Ballot(segment), &mut Outbox::deterministic());
+        (node.is_halted(), node.role().is_some())
+    };
+    for segment in [Collect(vec![2]), First(vec![3]), Second(vec![4]), Collect(vec![5, 6])] {
+        assert_eq!(deliver(segment), (false, false));
+    }
+    assert_eq!(deliver(Collect(vec![5, 6, 7])), (true, false));
 }

@@ -68,7 +68,9 @@ pub fn last_candidate(labels: &[u64]) -> (usize, u64) {
 
 #[test]
 fn a_labelling_agrees_with_the_definitions() {
-    for labels in labellings(6).chain(rings()) {
+    // Two labels give the longest partial matches, and so the longest skips.
+    let binary = (0..1 << 11).map(|word: u64| Vec::from_iter((0..11).map(|at| word >> at & 1)));
+    for labels in labellings(6).chain(rings()).chain(binary) {
         let ring = Labelling::of(&labels);
         assert_eq!(
             (ring.multiplicity as u64, ring.period, ring.smallest_unique, ring.lyndon),

@@ -48,43 +48,43 @@ struct Road<I> {
 }
 
 impl<I: Id> Roads<I> {
-    pub fn new(weights: impl Iterator<Item = Option<Weight>>) -> Self {
+    pub(super) fn new(weights: impl Iterator<Item = Option<Weight>>) -> Self {
         let road = |weight| Road { length: Length { weight, ends: None }, open: true };
         Self { by_port: weights.map(road).collect(), queue: Vec::new() }
     }
 
-    pub fn degree(&self) -> usize {
+    pub(super) fn degree(&self) -> usize {
         self.by_port.len()
     }
 
-    pub fn length(&self, port: Port) -> &Length<I> {
+    pub(super) fn length(&self, port: Port) -> &Length<I> {
         &self.by_port[port.index()].length
     }
 
-    pub fn set_ends(&mut self, port: Port, own: I, neighbour: I) {
+    pub(super) fn set_ends(&mut self, port: Port, own: I, neighbour: I) {
         let road = &mut self.by_port[port.index()];
         road.open = own != neighbour; // the loop of a ring of one leads nowhere
         road.length.ends = Some(if own < neighbour { (own, neighbour) } else { (neighbour, own) });
     }
 
     /// Puts the links in order, once their lengths are known.
-    pub fn sort(&mut self) {
+    pub(super) fn sort(&mut self) {
         let mut queue: Vec<_> = Port::all(self.degree()).collect();
         queue.sort_unstable_by(|&a, &b| (self.length(b), b).cmp(&(self.length(a), a)));
         self.queue = queue;
         self.skip_closed();
     }
 
-    pub fn is_open(&self, port: Port) -> bool {
+    pub(super) fn is_open(&self, port: Port) -> bool {
         self.by_port[port.index()].open
     }
 
-    pub fn shortest_open(&self) -> Option<Port> {
+    pub(super) fn shortest_open(&self) -> Option<Port> {
         self.queue.last().copied()
     }
 
     /// Notes that `port` leads to the node's own city, which it then does for good.
-    pub fn close(&mut self, port: Port) {
+    pub(super) fn close(&mut self, port: Port) {
         self.by_port[port.index()].open = false;
         self.skip_closed();
     }
