@@ -3,7 +3,9 @@
 use election_complete_chordal::election_core::{Election, Failure, Network, Settings, Verdict};
 use election_complete_chordal::simulator::{Initiators, Schedule};
 use election_complete_chordal::topologies::Topology;
-use election_complete_chordal::{Candidates, ChordalElect, Kelect, Protocol};
+use election_complete_chordal::{
+    Candidates, ChordalElect, Kelect, Outbox, Port, Process, Protocol,
+};
 use election_verify::harness::{
     ascending, bound, forced, hostile, run, shuffled, simulator, unordered,
 };
@@ -156,4 +158,17 @@ fn a_forced_run_fails_for_the_restriction_that_it_breaks() {
     assert!(matches!(few_links, Verdict::Failed(Failure::NoSuchLink(_))), "{few_links}");
     let equal_ids = forced(complete(6), [1; 6]);
     assert!(matches!(equal_ids, Verdict::Failed(Failure::SeveralLeaders(_))), "{equal_ids}");
+}
+
+/// Only a forced run has such a gap. The driver reports the missing link.
+#[test]
+fn a_gap_beyond_the_last_port_is_no_panic() {
+    use election_complete_chordal::bypass::{Direction, Election, Signal};
+    let mut node = Process::new(Kelect::new(1, 2, Candidates::All));
+    let mut outbox = Outbox::deterministic();
+    for (direction, travelled) in [(Direction::Clockwise, 3), (Direction::Anticlockwise, 1)] {
+        let rival = Election { id: 2, stage: 1, direction, travelled, to_go: 0 };
+        node.deliver(Port(0), Signal::Election(rival), &mut outbox);
+    }
+    assert!(outbox.drain().map(|(port, _)| port).eq([0, 1, 0, 2].map(Port)));
 }

@@ -183,3 +183,10 @@ fn a_buys_time_with_memory() {
     assert!(fast.memory.unwrap().in_bits(b) <= (2 * k + 1) * n * b + 2 * b + 3);
     assert_eq!((fast.time, small.time), (700, 120_100));
 }
+
+#[test]
+fn a_tally_of_a_has_room_for_2k() {
+    // Five tallies of up to 16, the 80 labels read, and the mode.
+    let report = run::<HomonymA<_>>(&[1, 2, 3, 4, 5], told(&[("k", 8)]));
+    assert_eq!(report.memory.map(|memory| memory.bits), Some(5 * 5 + 7 + 3));
+}
