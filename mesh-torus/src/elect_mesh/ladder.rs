@@ -1,6 +1,6 @@
 //! Telling a ladder's rungs from its rails.
 
-use alloc::{vec, vec::Vec};
+use alloc::{boxed::Box, vec};
 
 use election_core::{Context, Id, Port};
 
@@ -9,16 +9,19 @@ use crate::grid::meet;
 
 /// What a node of a ladder has heard, by port.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Survey<I> {
+pub(super) struct Survey<I>(Box<[Heard<I>]>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Heard<I> {
     /// The neighbour's id, and whether it is a border.
-    hellos: Vec<Option<(I, bool)>>,
-    /// The neighbour's other neighbours. A corner has no use for them, and is sent none.
-    lists: Vec<Option<Vec<I>>>,
+    hello: Option<(I, bool)>,
+    /// Its other neighbours; a single one stands twice. A corner has no use for them, and is sent none.
+    others: Option<[I; 2]>,
 }
 
 impl<I: Id> Survey<I> {
     pub(super) fn new(degree: usize) -> Self {
-        Self { hellos: vec![None; degree], lists: vec![None; if degree == 3 { 3 } else { 0 }] }
+        Self(vec![Heard { hello: None, others: None }; degree].into())
     }
 
     pub(super) fn receive(
@@ -29,12 +32,15 @@ impl<I: Id> Survey<I> {
     ) {
         match signal {
             Signal::Hello { id, border } => {
-                self.hellos[port.index()] = Some((id, border));
-                if !self.hellos.contains(&None) {
+                self.0[port.index()].hello = Some((id, border));
+                if self.0.iter().all(|heard| heard.hello.is_some()) {
                     self.send_lists(cx);
                 }
             }
-            Signal::Neighbours(ids) => self.lists[port.index()] = Some(ids),
+            Signal::Neighbours(first, second) => {
+                self.0[port.index()].others =
+                    Some([second.unwrap_or_else(|| first.clone()), first]);
+            }
             Signal::Wake | Signal::Elect(..) | Signal::Notify(_) => {
                 unreachable!("{signal:?} is no part of the survey")
             }
@@ -42,22 +48,23 @@ impl<I: Id> Survey<I> {
     }
 
     fn send_lists(&self, cx: &mut impl Context<Signal<I>>) {
-        let neighbours = self.hellos.iter().flatten();
-        for (port, (receiver, border)) in Port::all(self.hellos.len()).zip(neighbours.clone()) {
-            if *border {
-                let others = neighbours.clone().map(|(id, _)| id).filter(|&id| id != receiver);
-                cx.send(port, Signal::Neighbours(others.cloned().collect()));
+        let neighbours = self.0.iter().flat_map(|heard| &heard.hello);
+        for (port, (receiver, border)) in Port::all(self.0.len()).zip(neighbours.clone()) {
+            let mut others = neighbours.clone().map(|(id, _)| id).filter(|&id| id != receiver);
+            if *border && let Some(first) = others.next() {
+                cx.send(port, Signal::Neighbours(first.clone(), others.next().cloned()));
             }
         }
     }
 
     pub(super) fn is_complete(&self) -> bool {
-        !self.hellos.contains(&None) && !self.lists.contains(&None)
+        let is_border = self.0.len() == 3;
+        self.0.iter().all(|heard| heard.hello.is_some() && (heard.others.is_some() || !is_border))
     }
 
     /// A border's rung closes a square with each of its other two links, which close none together.
     pub(super) fn rung(&self) -> Option<Port> {
-        let lists = self.lists.iter().flatten();
+        let lists = self.0.iter().flat_map(|heard| &heard.others);
         let rung = lists.clone().position(|list| lists.clone().all(|other| meet(list, other)))?;
         Some(Port(rung as u32))
     }

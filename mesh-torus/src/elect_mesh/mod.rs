@@ -31,7 +31,7 @@
 mod ladder;
 mod outer_ring;
 
-use alloc::{boxed::Box, format, string::String, vec::Vec};
+use alloc::{format, string::String};
 
 use election_core::{
     Bound, Class, Context, Description, Entity, Facts, Id, Kind, Local, Message, Parameter, Port,
@@ -55,7 +55,7 @@ pub struct ElectMesh<I> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum State<I> {
     /// On a ladder, finding the outer ring.
-    Surveying(Box<Survey<I>>),
+    Surveying(Survey<I>),
     Corner(Corner<I>),
     Border(Border),
     /// Done with the outer ring, and waiting to hear who won. The wave ends if it comes `inward`.
@@ -83,8 +83,8 @@ pub enum Signal<I> {
         /// Whether it is a border, rather than a corner.
         border: bool,
     },
-    /// On a ladder, the sender's neighbours apart from the receiver.
-    Neighbours(Vec<I>),
+    /// On a ladder, the sender's one or two neighbours apart from the receiver.
+    Neighbours(I, Option<I>),
     /// A corner's id, on its way round the outer ring.
     Elect(Stage, I),
     /// The leader's id.
@@ -95,7 +95,7 @@ impl<I: Id> ElectMesh<I> {
     /// A sleeping node with `degree` ports. All nodes must be told whether the mesh is a `ladder`.
     pub fn new(id: I, degree: usize, ladder: bool) -> Self {
         let state = match degree {
-            _ if ladder => State::Surveying(Box::new(Survey::new(degree))),
+            _ if ladder => State::Surveying(Survey::new(degree)),
             2 => State::Corner(Corner::new()),
             3 => State::Border(Border::new(None)),
             _ => State::Interior { first: None },
@@ -265,7 +265,7 @@ impl<I: Id> Message for Signal<I> {
     fn kind(&self) -> Kind {
         match self {
             Self::Wake | Self::Hello { .. } => Kind::Election(0),
-            Self::Neighbours(_) => Kind::Election(1),
+            Self::Neighbours(..) => Kind::Election(1),
             Self::Elect(..) => Kind::Election(2),
             Self::Notify(_) => Kind::Notification,
         }
@@ -275,7 +275,7 @@ impl<I: Id> Message for Signal<I> {
         match self {
             Self::Wake => Size::NOTHING,
             Self::Hello { .. } | Self::Elect(..) => Size::ID + Size::bits(1),
-            Self::Neighbours(ids) => Size { ids: ids.len() as u64, bits: 0 },
+            Self::Neighbours(_, second) => Size { ids: 1 + u64::from(second.is_some()), bits: 0 },
             Self::Notify(_) => Size::ID,
         }
     }
