@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use election_core::Network;
+use election_experiments::write_whole;
 use election_topologies::write::{self, Marks};
 use election_topologies::{Format, Limit};
 
-use crate::files::write_whole;
 use crate::outcome::Outcome;
 use crate::setup::Setup;
 
@@ -44,6 +44,7 @@ impl Args {
         write_whole(path, |file| match Format::of_path(path) {
             Format::Dot => write::dot(file, network, &marks),
             _ => write::json(file, network, &marks),
-        })
+        })?;
+        Ok(())
     }
 }

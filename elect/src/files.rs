@@ -1,7 +1,7 @@
-//! Reading and writing files.
+//! Reading small text files.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read};
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -14,12 +14,4 @@ pub(crate) fn read_text(path: &Path, longest: u64) -> Result<String> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(!is_malformed, "it is not UTF-8 text");
     Ok(text.into_owned())
-}
-
-/// Writes a file that appears whole or not at all.
-pub(crate) fn write_whole(
-    path: &Path,
-    write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
-) -> Result<()> {
-    Ok(election_experiments::write_whole(path, write)?)
 }

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use anyhow::Result;
 use election_core::{Election, Protocol};
+use election_experiments::write_whole;
 use election_simulator::{Event, Recording, Replay, Step, Trace};
 use serde_json::Value;
 
 use crate::cli::Output;
-use crate::files::write_whole;
 use crate::key::{Elect, Key};
 use crate::outcome::Outcome;
 use crate::setup::Setup;

@@ -7,9 +7,9 @@ use std::str::FromStr;
 
 use anstream::eprintln;
 use anyhow::{Result, anyhow, bail};
+use election_experiments::write_whole;
 use election_viewer::{Camera, Error, Options, Theme};
 
-use crate::files::write_whole;
 use crate::key::Elect;
 use crate::outcome::Outcome;
 use crate::setup::Setup;

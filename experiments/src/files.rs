@@ -25,8 +25,8 @@ pub fn write_whole(
         .map_err(Error::file("write", path))
 }
 
-/// A checksum. It catches accidents, not forgery.
-pub(crate) fn digest(bytes: &[u8]) -> String {
+/// A checksum, as stored files hold it. It catches accidents, not forgery.
+pub fn digest(bytes: &[u8]) -> String {
     format!("{:016x}", XxHash64::oneshot(0, bytes))
 }
 

@@ -33,7 +33,8 @@ pub struct Report<I> {
 }
 
 impl<I: Clone> Report<I> {
-    pub(crate) fn new<P: Protocol<Id = I>>(
+    /// The report of a run of `election` that ended so, whichever driver made it.
+    pub fn new<P: Protocol<Id = I>>(
         election: &Election<'_, P>,
         verdict: Verdict,
         messages: Costs,

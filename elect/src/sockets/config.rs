@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use election_core::{Briefing, Candidates, Keyword, Label, Parameters, Weight};
+use election_experiments::digest;
 use election_runtime::{Config, Credentials, Neighbour, Node};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -114,8 +115,7 @@ impl NodeConfig {
     fn checksum(&self) -> String {
         let links = self.links.iter().map(|it| (&it.neighbour, it.link, it.label, it.weight));
         let checked = (&self.protocol, self.terms(), self.id, &self.chords, Vec::from_iter(links));
-        let checked = serde_json::to_vec(&checked).expect("plain data");
-        format!("{:016x}", twox_hash::XxHash64::oneshot(0, &checked))
+        digest(&serde_json::to_vec(&checked).expect("plain data"))
     }
 
     /// The settings that all nodes must share.

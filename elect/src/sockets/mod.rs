@@ -77,16 +77,8 @@ fn judge<P: Protocol<Id = Key>>(setup: &Setup, finish: &Finish) -> Result<Outcom
         Some(limit) => (election.judge_unfinished(&status, sent))
             .map_or(Verdict::Incomplete(limit), Verdict::Failed),
     };
-    let report = Report {
-        leader: verdict.leader().map(|node| setup.keys[node]),
-        verdict,
-        messages: finish.messages.clone(),
-        bound: election.bound(starters.count),
-        memory: None,
-        time: finish.milliseconds,
-        initiators: starters.count,
-        damage: Damage::default(),
-    };
+    let (messages, time) = (finish.messages.clone(), finish.milliseconds);
+    let report = Report::new(&election, verdict, messages, time, starters, Damage::default());
     let describe = |status: &Status<Key>| match status.role {
         Some(role) => format!("{:?}", role.map(|leader| setup.elect.id(leader))),
         None => "undecided".to_owned(),
