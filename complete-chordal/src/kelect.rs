@@ -10,10 +10,11 @@
 //! - **Cost.** Twice the size of its ring for each stage, and n - 1 for the announcement: for k
 //!   candidates, at most 3n + 4k - 2 popcount(k) - 3, which is under 7n. The worst ids reach that.
 //!   The schedule does not change the count. A lone node sends nothing.
-//! - **Origin.** Loui, Matsushita and West; section 6.3 of Santoro's chapter.
+//! - **Origin.** Section 6.3 of Santoro's chapter, which credits Loui, Matsushita and West with the
+//!   first linear protocol for this labelling, and nobody with this one.
 //! - **Departures.** Messages carry their direction, since both gaps can be one link, and their
 //!   stage, since a chord can overtake a relayed message even on FIFO links. Equation 39 holds; the
-//!   bound of 8n - 12 before it is false for n from 2 to 5.
+//!   bound of 8n - 12 before it is a slip for 9n - 12, and is false for n from 2 to 5.
 //!
 //! ```
 //! use election_complete_chordal::{Kelect, simulator::simulate, topologies::Topology};
@@ -51,7 +52,7 @@ pub struct Direct {
 impl Routes for Direct {
     const DESCRIPTION: Description = Description {
         summary: "Stages on the ring of a complete graph, with chords past the defeated",
-        origin: "Loui, Matsushita and West",
+        origin: "Santoro's chapter",
         bound: Bound::at_most("3n + 4k - 2 popcount(k) - 3", |facts| most_messages(facts, |r| r)),
         worst_ids: Stages::<u64>::DESCRIPTION.worst_ids,
         ..described("kelect", Restrictions::on(Class::Complete))

@@ -14,8 +14,9 @@
 //!   more than CompleteElect only when k is a sizeable part of n.
 //! - **Origin.** Exercises 9.68 and 9.69 of Santoro's chapter, which credits the first result to
 //!   Singh and gives no rules. These are our own.
-//! - **Departures.** The exercises ask for O(n/k) time in the worst case. That is not established
-//!   here: nothing limits late wake-ups, or the queue at one captured node.
+//! - **Departures.** The exercises ask for O(n/k) time in the worst case. These rules do not meet
+//!   that: late wake-ups can make a run take more than n ticks. With descending ids and node i waking
+//!   at time i, n = 1,024 and k = 64 take 1,056.
 //!
 //! ```
 //! use election_complete_chordal::election_core::{Election, Settings};
@@ -148,7 +149,7 @@ impl<I: Id> Entity for TradeOff<I> {
 
 const K: Parameter = Parameter {
     name: "k",
-    about: "the most finalists: a larger k takes less time, and allows more messages",
+    about: "the most finalists: a larger k allows more messages, and takes less time if all start together",
     default: |facts| facts.nodes.next_power_of_two().ilog2().max(1).into(),
     allowed: |facts| 1..=facts.nodes,
 };
@@ -156,6 +157,7 @@ const K: Parameter = Parameter {
 impl<I: Id> Protocol for TradeOff<I> {
     const DESCRIPTION: Description = Description {
         name: "complete-trade-off",
+        aliases: &[],
         summary: "Captures stop at stage n/k, and those who get there ask everyone",
         origin: "after Singh; our own rules",
         parameters: &[K],

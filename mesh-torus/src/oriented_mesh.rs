@@ -102,7 +102,7 @@ impl<I: Id> Protocol for OrientedMesh<I> {
     const DESCRIPTION: Description = Description {
         family: FAMILY,
         summary: "The north-east corner knows that it leads, and has only to be woken",
-        origin: "Santoro",
+        origin: "Santoro's chapter",
         restrictions: Restrictions::on(Class::Mesh).oriented().repeated_ids(),
         winner: Winner::Other("the north-east corner"),
         builds_tree: true,

@@ -131,7 +131,7 @@ impl<I: Id> Entity for AllTheWay<I> {
 
 impl<I: Id> Protocol for AllTheWay<I> {
     const DESCRIPTION: Description = Description {
-        aliases: &["le-lann"],
+        aliases: &["le-lann", "lelann"],
         summary: "Every id goes all the way round",
         origin: "Le Lann",
         forms: BOTH_FORMS,

@@ -13,8 +13,9 @@
 //!   is known to reach the bound.
 //! - **Origin.** Hirschberg and Sinclair; section 3.3 and Figures 11 and 12 of Santoro's chapter.
 //! - **Departures.** In the figures a defeated node relays probes without counting their hops, which
-//!   makes the cost quadratic, and one reply is enough to advance. In the minimum-initiator form, a
-//!   node that does not stand swallows no probe.
+//!   makes the cost quadratic, and one reply is enough to advance or one probe to win. In Figure 11,
+//!   a node that a smaller id wakes is defeated without probing; here it sends its first two probes
+//!   like any other. In the minimum-initiator form, a node that does not stand swallows no probe.
 //!
 //! ```
 //! use election_ring_protocols::{Control, simulator::simulate, topologies::Topology};
@@ -131,7 +132,7 @@ impl<I: Id> Contest<I, Prober<I>> for Status {
     type Ballot = Probe<I>;
 
     const DESCRIPTION: Description = Description {
-        aliases: &["hirschberg-sinclair"],
+        aliases: &["hirschberg-sinclair", "hs"],
         summary: "A candidate probes both ways, c times as far in each stage",
         origin: "Hirschberg and Sinclair",
         forms: BOTH_FORMS,

@@ -5,13 +5,14 @@
 //! the next stage. If not, value and candidate both drop out.
 //!
 //! - **Restrictions.** A directed or oriented ring. Distinct ids. Links may reorder.
-//! - **Winner.** The node that holds the last value. The ids' order fixes which that is.
-//! - **Cost.** Exactly n messages a stage, and n to announce the leader. There are at most S stages,
-//!   the largest S whose Fibonacci number F(S + 1) is at most n: about 1.44 log₂ n. The schedule
-//!   does not change the count.
+//! - **Winner.** The node that holds the last value. The order of the candidates' ids fixes which.
+//! - **Cost.** Exactly n messages a stage, and n to announce the leader. k candidates need at most S
+//!   stages, the largest S whose Fibonacci number F(S + 1) is at most k: about 1.44 log₂ k. The
+//!   schedule does not change the count.
 //! - **Origin.** Peterson; section 3.7.3 and Figures 29 and 30 of Santoro's chapter.
 //! - **Departures.** The text has both comparisons backwards; these are Figure 30's. A node that
 //!   starts becomes a candidate. The figures need FIFO links; here a message waits for its stage.
+//!   Figure 29 is the minimum-initiator form; by default, a node that a message wakes stands too.
 //!
 //! ```
 //! use election_ring_protocols::{MinMax, simulator::simulate, topologies::Topology};
@@ -25,7 +26,7 @@
 
 use election_core::{Description, Winner};
 
-use crate::ring::{ONE_WAY, described};
+use crate::ring::{BOTH_FORMS, ONE_WAY, described};
 use crate::stage::Stage;
 use crate::steps::{FIBONACCI_BOUND, Fate, Rule, Stepping};
 use crate::worst;
@@ -42,6 +43,7 @@ impl Rule for MinThenMax {
         aliases: &["peterson"],
         summary: "The smaller of two values survives an odd stage, and the larger an even one",
         origin: "Peterson",
+        forms: BOTH_FORMS,
         winner: Winner::Other("the holder of the last value"),
         bound: FIBONACCI_BOUND,
         worst_ids: Some(worst::min_max),

@@ -5,12 +5,13 @@
 //! comparison, and takes the value over if it survives.
 //!
 //! - **Restrictions.** A directed or oriented ring. Distinct ids. Links may reorder.
-//! - **Winner.** The node that holds the smallest id in the end.
+//! - **Winner.** The node that holds the smallest candidate's id in the end.
 //! - **Cost.** The same as [Alternate](crate::alternate)'s on the same ids: exactly n messages a
-//!   step, at most about 1.44 log₂ n steps, and n messages to announce the leader.
+//!   step, at most about 1.44 log₂ k steps for k candidates, and n messages to announce the leader.
 //! - **Origin.** Section 3.7.2 and Figures 26 and 27 of Santoro's chapter.
 //! - **Departures.** The survivor of an even step adopts the value that it received, as the text
 //!   says and the figures do not. They need FIFO links; here a message waits for its step.
+//!   Figure 26 is the minimum-initiator form; by default, a node that a message wakes stands too.
 //!
 //! ```
 //! use election_ring_protocols::{UniAlternate, simulator::simulate, topologies::Topology};
@@ -24,7 +25,7 @@
 
 use election_core::{Description, Winner};
 
-use crate::ring::{ONE_WAY, described};
+use crate::ring::{BOTH_FORMS, ONE_WAY, described};
 use crate::stage::Stage;
 use crate::steps::{FIBONACCI_BOUND, Fate, Rule, Stepping};
 use crate::worst;
@@ -40,6 +41,7 @@ impl Rule for OwnThenReceived {
     const DESCRIPTION: Description = Description {
         summary: "Alternate on a one-way ring: in even steps the next candidate judges each value",
         origin: "Santoro's chapter",
+        forms: BOTH_FORMS,
         winner: Winner::Other("the last holder of the smallest id"),
         bound: FIBONACCI_BOUND,
         worst_ids: Some(worst::alternating),

@@ -5,14 +5,15 @@
 //! one is the least, it takes that value into the next stage. Otherwise it is defeated.
 //!
 //! - **Restrictions.** A directed or oriented ring. Distinct ids. Links may reorder.
-//! - **Winner.** The node that holds the smallest id in the end. Values move on by one candidate in
-//!   each stage, so that is seldom the node whose id it is.
-//! - **Cost.** Exactly 2n messages a stage but n in the last, at most ⌊log₂ n⌋ + 1 stages, and n
-//!   messages to announce the leader. The schedule does not change the count.
+//! - **Winner.** The node that holds the smallest candidate's id in the end. Values move on by one
+//!   candidate in each stage, so that is seldom the node whose id it is.
+//! - **Cost.** Exactly 2n messages a stage but n in the last, at most ⌊log₂ k⌋ + 1 stages for k
+//!   candidates, and n messages to announce the leader. The schedule does not change the count.
 //! - **Origin.** Dolev, Klawe and Rodeh; section 3.7.1 and Figures 23 and 24 of Santoro's chapter.
 //! - **Departures.** As printed, the last two candidates both win, as each gets its own value back
 //!   in a stage's second step. Here a candidate wins only on the value that it sent last. The
 //!   figures also need FIFO links, though the text says not; here a message waits for its step.
+//!   Figure 23 is the minimum-initiator form; by default, a node that a message wakes stands too.
 //!
 //! ```
 //! use election_ring_protocols::{UniStages, simulator::simulate, topologies::Topology};
@@ -28,7 +29,7 @@ use core::mem;
 
 use election_core::{Bound, Description, Winner};
 
-use crate::ring::{ONE_WAY, described};
+use crate::ring::{BOTH_FORMS, ONE_WAY, described};
 use crate::stage::Stage;
 use crate::steps::{Fate, Rule, Stepping};
 use crate::{count, worst};
@@ -45,12 +46,13 @@ pub struct MiddleOfThree {
 
 impl Rule for MiddleOfThree {
     const DESCRIPTION: Description = Description {
-        aliases: &["dolev-klawe-rodeh"],
+        aliases: &["dolev-klawe-rodeh", "dkr"],
         summary: "Stages on a one-way ring: the next candidate judges each value and takes it over",
         origin: "Dolev, Klawe and Rodeh",
+        forms: BOTH_FORMS,
         winner: Winner::Other("the last holder of the smallest id"),
-        bound: Bound::at_most("2n(floor(log2 n) + 1)", |facts| {
-            2 * facts.nodes * count::halving_stages(facts.nodes)
+        bound: Bound::at_most("2n(floor(log2 k) + 1)", |facts| {
+            2 * facts.nodes * count::halving_stages(facts.candidates)
         }),
         worst_ids: Some(worst::halving),
         ..described("uni-stages", ONE_WAY)

@@ -218,6 +218,7 @@ impl<I: Id> Entity for CompleteElect<I> {
 
 impl<I: Id> Protocol for CompleteElect<I> {
     const DESCRIPTION: Description = Description {
+        aliases: &["afek-gafni"],
         summary: "Candidates capture one node after another, until one has a majority",
         origin: "Afek and Gafni",
         forms: &[Candidates::Initiators],

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use election_complete_chordal::complete_elect::{Rank, Signal};
 use election_complete_chordal::election_core::{Election, Refusal, Settings};
-use election_complete_chordal::simulator::{Initiators, Recording, Replay, Simulator};
+use election_complete_chordal::simulator::{
+    Initiators, Recording, Replay, Schedule, Simulator, Start,
+};
 use election_complete_chordal::{Candidates, CompleteElect, Outbox, Port, Process, Role, TradeOff};
 use election_verify::harness::{
     ascending, bound, hostile, run, shuffled, simulator, unit_delays, unordered,
@@ -99,6 +101,18 @@ fn a_larger_k_takes_less_time_and_at_last_more_messages() {
     let [.., all_ask_all] = reports;
     assert_eq!((all_ask_all.leader, all_ask_all.time), (Some(1), 3));
     assert_eq!(Some(all_ask_all.messages.total()), all_ask_all.bound);
+}
+
+/// Exercise 9.69 asks for O(n/k) time. Here n/k is 16 at every size, and the time is n + 32.
+#[test]
+fn late_wake_ups_make_the_trade_off_take_linear_time() {
+    let time = |n: usize| {
+        let starts = (0..n).map(|node| Start { time: node as u32, node }).collect();
+        let schedule = Schedule { initiators: Initiators::List(starts), ..unit_delays() };
+        let descending = Vec::from_iter((1..=n as u64).rev());
+        run::<TradeOff<_>>(&complete(n), &descending, with_k(n as u64 / 16), &schedule).time
+    };
+    assert_eq!([256, 512, 1024].map(time), [288, 544, 1056]);
 }
 
 #[test]

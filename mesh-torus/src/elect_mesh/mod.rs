@@ -226,7 +226,7 @@ impl<I: Id> Protocol for ElectMesh<I> {
     const DESCRIPTION: Description = Description {
         family: FAMILY,
         summary: "The four corners hold a ring election along the edge of the mesh",
-        origin: "Santoro",
+        origin: "Santoro's chapter",
         restrictions: Restrictions::on(Class::Mesh).provided("sides of at least 2", has_outer_ring),
         parameters: &[LADDER],
         winner: Winner::Other("the corner with the smallest id"),

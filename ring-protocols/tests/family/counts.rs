@@ -101,4 +101,23 @@ fn other_nodes_only_relay_in_the_minimum_initiator_forms() {
     assert_only_initiators_stand::<AllTheWay<_>>(reference::all_the_way);
     assert_only_initiators_stand::<Stages<_>>(reference::stages);
     assert_only_initiators_stand::<Alternate<_>>(reference::alternate);
+    assert_only_initiators_stand::<UniStages<_>>(reference::uni_stages);
+    assert_only_initiators_stand::<UniAlternate<_>>(reference::uni_alternate);
+    assert_only_initiators_stand::<MinMax<_>>(reference::min_max);
+}
+
+/// Its value makes one lap and the announcement another, which is all that the bound allows.
+fn assert_a_lone_initiator_wins<P: Protocol<Id = u64>>() {
+    let schedule = Schedule { initiators: Initiators::nodes([5]), ..Schedule::default() };
+    let ids = Vec::from_iter(1..=8);
+    let report = run_ring::<P>("ring", &ids, unordered(Candidates::Initiators), &schedule);
+    let found = (report.leader, report.messages.total(), report.bound);
+    assert_eq!(found, (Some(ids[5]), 16, Some(16)), "{}", P::DESCRIPTION.name);
+}
+
+#[test]
+fn a_lone_initiator_wins_as_in_figures_23_26_and_29() {
+    assert_a_lone_initiator_wins::<UniStages<_>>();
+    assert_a_lone_initiator_wins::<UniAlternate<_>>();
+    assert_a_lone_initiator_wins::<MinMax<_>>();
 }

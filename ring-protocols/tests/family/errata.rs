@@ -1,11 +1,12 @@
 //! The rings of `docs/errata/rings.md`, on which the printed rules fail, under every schedule.
 
 use election_ring_protocols::election_core::{Links, Network, Settings};
+use election_ring_protocols::simulator::{Initiators, Schedule};
 use election_ring_protocols::*;
 use election_verify::Check;
-use election_verify::harness::{check, network, unordered};
+use election_verify::harness::{check, network, unit_delays, unordered};
 
-use crate::networks::{Reversed, run_plainly};
+use crate::networks::{Reversed, run_plainly, run_ring};
 use crate::reference;
 
 /// Every id that can win, and the fewest and most election messages.
@@ -62,6 +63,17 @@ fn control_counts_hops_at_defeated_nodes() {
     assert_eq!((runs::<Control<_>>(&ids).1[1], reference::control_ceiling(&ids, 2)), (468, 468));
 }
 
+/// In Figure 11 the sleepers would send no probes, as they do not in the minimum-initiator form.
+#[test]
+fn control_probes_from_a_node_that_a_smaller_id_wakes() {
+    let schedule = Schedule { initiators: Initiators::nodes([0]), ..unit_delays() };
+    let [everyone, initiators] = [Candidates::All, Candidates::Initiators].map(|candidates| {
+        let settings = Settings { candidates, ..Settings::default() };
+        run_ring::<Control<_>>("ring", &[1, 2], settings, &schedule).messages.election()
+    });
+    assert_eq!((everyone, initiators), (10, 8));
+}
+
 #[test]
 fn stages_costs_the_same_every_time() {
     assert_eq!(runs::<Stages<_>>(&[1, 2]), always((1, 8)));
@@ -92,6 +104,16 @@ fn alternate_does_need_orientation() {
     let forced = Settings { force: true, ..unordered(Candidates::All) };
     let check = check::<Alternate<_>>(&first_reversed(3), &[1, 2, 3], forced, Some(vec![0, 1, 2]));
     assert!(matches!(check, Check::Violated(_)), "{check:?}");
+}
+
+#[test]
+fn the_min_max_form_of_alternate_would_take_n_steps() {
+    for n in 2..50 {
+        let descending = Vec::from_iter((1..=n).rev());
+        assert_eq!(reference::min_max_alternate(&descending).1, n * n);
+        let report = run_plainly::<Alternate<_>>(&descending);
+        assert_eq!(n * n + n > report.bound.unwrap(), n >= 4);
+    }
 }
 
 #[test]

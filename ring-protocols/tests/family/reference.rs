@@ -91,6 +91,15 @@ pub fn alternate(ids: &[u64]) -> Result {
     (leader, size(ids) * steps)
 }
 
+/// Alternate as section 3.7.3 would have it, with the larger id surviving each even step.
+pub fn min_max_alternate(ids: &[u64]) -> Result {
+    let (leader, steps) = eliminate(ids, |step, [left, held, right]| match step % 2 {
+        1 => (held.value < left.value).then_some(held),
+        _ => (held.value > right.value).then_some(held),
+    });
+    (leader, size(ids) * steps)
+}
+
 pub fn uni_stages(ids: &[u64]) -> Result {
     let (leader, stages) = eliminate(ids, |_, three @ [_, held, right]| {
         is_local_minimum(three).then_some(held.moved_to(right.node))

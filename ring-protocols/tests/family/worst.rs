@@ -2,7 +2,7 @@
 
 use election_ring_protocols::election_core::Settings;
 use election_ring_protocols::*;
-use election_verify::harness::unit_delays;
+use election_verify::harness::{bound, network, unit_delays};
 
 use crate::networks::{run_plainly, run_ring};
 
@@ -68,4 +68,14 @@ fn bounds_that_no_known_arrangement_reaches() {
     assert_eq!(run_plainly::<Control<_>>(&ids).bound, Some(58_062 + 1024));
     assert_eq!(run_plainly::<StagesFeedback<_>>(&ids).bound, Some(20_480 + 1024));
     assert_eq!(run_plainly::<MinMaxPlus<_>>(&ids).bound, Some(13_896 + 1024));
+}
+
+/// Doubling n adds the constant of n log₂ n to the bound for each node.
+#[test]
+fn controls_bound_tends_to_7_n_log_n_with_doubling_distances() {
+    let per_node = |n: u32| {
+        let ring = network(format!("ring:{n}"));
+        bound::<Control<_>>(&ring, Settings::default()) as f64 / f64::from(n)
+    };
+    assert!((6.99..7.0).contains(&(per_node(1 << 20) - per_node(1 << 19))));
 }

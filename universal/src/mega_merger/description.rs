@@ -18,7 +18,7 @@ const DISTINCT: Parameter = Parameter {
 
 impl<I: Id> Protocol for MegaMerger<I> {
     const DESCRIPTION: Description = Description {
-        aliases: &["ghs"],
+        aliases: &["ghs", "gallager-humblet-spira"],
         family: "universal",
         summary: "Cities merge along their shortest roads out, into the minimum spanning tree",
         origin: "Gallager, Humblet and Spira",
