@@ -49,15 +49,26 @@ pub fn dot(mut out: impl Write, network: &Topology, marks: &Marks) -> io::Result
         ];
         statement(&mut out, &quoted(&key), attributes)?;
     }
+    let weight_name = dot_weight_name(network);
     for (link, in_tree) in marks.links(network) {
         let ends = [link.from, link.to].map(|node| quoted(&network.key(node)));
         let attributes = [
-            link.weight.map(|weight| format!("weight={}", f64::from(weight))),
+            link.weight.map(|weight| format!("{weight_name}={}", f64::from(weight))),
             in_tree.then(|| "tree=true, penwidth=3".into()),
         ];
         statement(&mut out, &ends.join(if directed { " -> " } else { " -- " }), attributes)?;
     }
     writeln!(out, "}}")
+}
+
+/// Graphviz lays a graph out by `weight`, which must be a positive whole number, and adds weights up
+/// in 32 bits. It ignores `Weight`, and our reader takes either.
+fn dot_weight_name(network: &Topology) -> &'static str {
+    const SAFE_TOTAL: f64 = 1e6;
+    let mut weights = network.each_link().map_while(|link| link.weight).map(f64::from);
+    let suits_graphviz = weights.clone().sum::<f64>() <= SAFE_TOTAL
+        && weights.all(|weight| weight >= 1.0 && weight.fract() == 0.0);
+    if suits_graphviz { "weight" } else { "Weight" }
 }
 
 fn quoted(text: &str) -> String {

@@ -185,3 +185,15 @@ fn leader_tree_and_ids_are_marked() {
     let edges = json!([{"source": 0, "target": 1, "tree": true}, {"source": 1, "target": 2}]);
     assert_eq!(json["edges"], edges);
 }
+
+#[test]
+fn graphviz_is_given_only_weights_that_it_can_take() {
+    for (weight, name) in
+        [(7.0, "weight"), (1e9, "Weight"), (0.5, "Weight"), (0.0, "Weight"), (-3.0, "Weight")]
+    {
+        let network = Topology::from_weighted_links(3, [(0, 1, weight), (1, 2, 2.0)]).unwrap();
+        let [(_, dot), _] = written(&network, &Marks::default());
+        assert_eq!(dot.matches(&format!("[{name}=")).count(), 2, "{dot}");
+        assert!(load(Format::Dot, dot.as_bytes()).each_link().eq(network.each_link()));
+    }
+}
