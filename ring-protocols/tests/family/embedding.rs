@@ -56,7 +56,7 @@ fn messages_survive_serialisation() {
 
 #[test]
 fn a_protocol_with_one_form_ignores_a_request_for_the_other() {
-    assert_eq!(MinMax::new(7, Candidates::Initiators), MinMax::new(7, Candidates::All));
+    assert_eq!(MinMaxPlus::new(7, Candidates::Initiators), MinMaxPlus::new(7, Candidates::All));
     assert_ne!(Stages::new(7, Candidates::Initiators), Stages::new(7, Candidates::All));
 }
 
