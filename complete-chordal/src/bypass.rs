@@ -12,10 +12,7 @@
 use core::fmt::{self, Debug};
 use core::{cmp::Ordering, hash::Hash, iter};
 
-use election_core::{
-    Candidates, Context, Description, Entity, Facts, Id, Kind, Local, Message, Port, Protocol,
-    Restrictions, Role, Size, Wake, Winner,
-};
+use election_core::prelude::*;
 
 /// How a node reaches the others.
 pub trait Routes: Clone + Eq + Hash + Debug {
@@ -34,7 +31,7 @@ pub trait Routes: Clone + Eq + Hash + Debug {
 }
 
 /// A way round the ring.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Field)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Direction {
     /// The way that labels count.
@@ -62,7 +59,7 @@ impl Direction {
 }
 
 /// A candidate's id, on its way to the next candidate.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Field)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Election<I> {
     /// The candidate.
@@ -78,7 +75,7 @@ pub struct Election<I> {
 }
 
 /// The messages of Kelect and of the chordal ring protocol.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Signal<I> {
     /// Part of a stage.
@@ -235,27 +232,6 @@ pub(crate) fn most_messages(facts: &Facts<'_>, hops: impl Fn(u64) -> u64) -> u64
     let later = iter::successors(Some(facts.candidates), |size| Some(size / 2));
     let rings = iter::once(facts.nodes).chain(later).take_while(|&size| size >= 2);
     2 * rings.map(hops).sum::<u64>() + facts.nodes - 1
-}
-
-impl<I: Id> Message for Signal<I> {
-    const KINDS: &'static [&'static str] = &["election"];
-
-    fn kind(&self) -> Kind {
-        match self {
-            Self::Election(_) => Kind::Election(0),
-            Self::Notify { .. } => Kind::Notification,
-        }
-    }
-
-    fn size(&self) -> Size {
-        match *self {
-            Self::Election(Election { stage, travelled, to_go, .. }) => {
-                let distances = Size::number(travelled) + Size::number(to_go);
-                Size::ID + Size::number(stage) + Size::bits(1) + distances
-            }
-            Self::Notify { to_go, .. } => Size::ID + Size::number(to_go),
-        }
-    }
 }
 
 /// Leaves `to_go` out where it is 0.

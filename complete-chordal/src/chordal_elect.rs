@@ -27,9 +27,7 @@
 
 use alloc::{boxed::Box, collections::BTreeSet, string::String, vec::Vec};
 
-use election_core::{
-    Bound, Candidates, Class, Description, Facts, Id, Label, Local, Port, Restrictions,
-};
+use election_core::{Label, prelude::*};
 
 use crate::bypass::{Bypass, Direction, Routes, described, most_messages};
 

@@ -1,6 +1,6 @@
 //! What all four protocols say of themselves.
 
-use election_core::{Description, Restrictions};
+use election_core::prelude::*;
 
 /// The start of a description in this family.
 pub(crate) const fn described(name: &'static str, restrictions: Restrictions) -> Description {

@@ -26,9 +26,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use election_core::{
-    Bound, Candidates, Class, Description, Id, Local, Port, Protocol, Restrictions,
-};
+use election_core::prelude::*;
 use election_ring_protocols::Stages;
 
 use crate::bypass::{Bypass, Direction, Routes, described, most_messages};

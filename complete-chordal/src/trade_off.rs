@@ -37,10 +37,7 @@
 
 use core::fmt;
 
-use election_core::{
-    Bound, Context, Description, Entity, Facts, Id, Kind, Local, Message, Parameter, Port,
-    Protocol, Role, Size, Wake, Winner,
-};
+use election_core::prelude::*;
 
 use crate::complete_elect::{self, CompleteElect, most_attack_messages};
 
@@ -62,11 +59,11 @@ enum Poll {
 }
 
 /// The trade-off's messages.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Signal<I> {
     /// Part of an attack, or the announcement.
-    Captures(complete_elect::Signal<I>),
+    Captures(#[nested] complete_elect::Signal<I>),
     /// This finalist wants to lead.
     Claim(I),
     /// The sender consents.
@@ -186,28 +183,6 @@ fn goal(facts: &Facts<'_>) -> u64 {
 
 fn most_claims(facts: &Facts<'_>) -> u64 {
     (facts.nodes - 1) * (facts.nodes / goal(facts))
-}
-
-impl<I: Id> Message for Signal<I> {
-    const KINDS: &'static [&'static str] =
-        &["capture", "accept", "reject", "warning", "yes", "no", "claim", "ok", "veto"];
-
-    fn kind(&self) -> Kind {
-        match self {
-            Self::Captures(signal) => signal.kind(),
-            Self::Claim(_) => Kind::Election(6),
-            Self::Ok => Kind::Election(7),
-            Self::Veto => Kind::Election(8),
-        }
-    }
-
-    fn size(&self) -> Size {
-        match self {
-            Self::Captures(signal) => signal.size(),
-            Self::Claim(_) => Size::ID,
-            Self::Ok | Self::Veto => Size::NOTHING,
-        }
-    }
 }
 
 impl<I: fmt::Debug> fmt::Debug for Signal<I> {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use election_core::{Field, Size};
 use serde::{Deserialize, Serialize};
 
 /// A user's 64-bit id, placed so that the one to be elected sorts first.
@@ -14,6 +15,12 @@ pub struct Key(u64);
 impl fmt::Debug for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", if f.sign_minus() { !self.0 } else { self.0 })
+    }
+}
+
+impl Field for Key {
+    fn field_size(&self) -> Size {
+        Size::ID
     }
 }
 

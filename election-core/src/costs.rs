@@ -1,8 +1,7 @@
 //! Counting messages, their bits, and what nodes remember.
 
+use crate::message::MOST_KINDS;
 use crate::{Entity, Kind, Message, Size};
-
-const MOST_KINDS: usize = 23;
 
 /// The messages that a run sent.
 #[derive(Clone, Debug, PartialEq, Eq)]

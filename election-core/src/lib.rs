@@ -3,6 +3,9 @@
 #![forbid(unsafe_code)]
 
 extern crate alloc;
+// The derive macros call the core by this name, so it goes wherever the core is re-exported.
+#[doc(hidden)]
+pub extern crate self as election_core;
 
 mod briefing;
 mod context;
@@ -14,6 +17,7 @@ mod judge;
 mod message;
 mod network;
 mod node;
+pub mod prelude;
 mod process;
 mod protocol;
 mod refusal;
@@ -29,8 +33,9 @@ pub use context::{Context, Outbox};
 pub use costs::{Costs, Counts};
 pub use description::{Average, Bound, Description, Facts, Parameter, Promise, Winner};
 pub use election::Election;
+pub use election_derive::{Field, Message};
 pub use entity::{Entity, Id, LinkState, Role, Wake};
-pub use message::{Kind, Message, Size};
+pub use message::{Field, Kind, Kinds, Message, Size};
 pub use network::{End, Label, Network, Port, Shape, Weight};
 pub use process::Process;
 #[cfg(feature = "serde")]

@@ -30,7 +30,7 @@
 use alloc::{boxed::Box, collections::BTreeMap, vec, vec::Vec};
 use core::cmp::Ordering;
 
-use election_core::{Bound, Description, Id, Size};
+use election_core::prelude::*;
 
 use crate::contest::{Contest, Homonym, Reply};
 use crate::knowledge::{ASYMMETRIC_WITHIN_K, K, LYNDON, SLIDES, bound, described};

@@ -29,10 +29,7 @@
 
 use core::{marker::PhantomData, num::NonZeroU32};
 
-use election_core::{
-    Bound, Class, Context, Description, Entity, Id, Kind, Local, Message, Parameter, Port, Promise,
-    Protocol, Restrictions, Role, Size, Wake, Winner,
-};
+use election_core::{Promise, prelude::*};
 
 use crate::knowledge::described;
 
@@ -56,7 +53,7 @@ const BITS: Parameter = Parameter {
 };
 
 /// What a node draws, and the only message. Ranks are ordered field by field.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rank {
     /// How many tails came before the first head.
@@ -174,18 +171,5 @@ impl<I: Id> Protocol for AfekMatias<I> {
     fn create(local: Local<'_, I>) -> Self {
         let [flips, bits] = [FLIPS, BITS].map(|parameter| local.parameter(parameter.name) as u8);
         Self::with_ranks(local.degree(), flips, bits)
-    }
-}
-
-impl Message for Rank {
-    const KINDS: &'static [&'static str] = &["rank"];
-
-    fn kind(&self) -> Kind {
-        Kind::Election(0)
-    }
-
-    #[inline]
-    fn size(&self) -> Size {
-        Size::number(self.tails) + Size::number(self.tiebreak)
     }
 }

@@ -27,7 +27,7 @@
 
 use core::cmp::Ordering;
 
-use election_core::{Bound, Description, Id, Kind, Message, Size};
+use election_core::prelude::*;
 
 use crate::contest::{Contest, Homonym, Reply};
 use crate::knowledge::{ASYMMETRIC_WITHIN_K, K, LYNDON, SLIDES, bound, described};
@@ -36,7 +36,7 @@ use crate::knowledge::{ASYMMETRIC_WITHIN_K, K, LYNDON, SLIDES, bound, described}
 pub type HomonymB<I> = Homonym<I, Phase<I>>;
 
 /// One symbol of a view.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Symbol<I> {
     /// A candidate's symbol in this phase.
@@ -137,20 +137,5 @@ impl<I: Id> Contest<I> for Phase<I> {
             Self::Shift { .. } => counter(),
             Self::Passive { .. } => Size::ID,
         }
-    }
-}
-
-impl<I: Id> Message for Symbol<I> {
-    const KINDS: &'static [&'static str] = &["value", "shift"];
-
-    fn kind(&self) -> Kind {
-        Kind::Election(match self {
-            Self::Value(_) => 0,
-            Self::Shift(_) => 1,
-        })
-    }
-
-    fn size(&self) -> Size {
-        Size::ID
     }
 }

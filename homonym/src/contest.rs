@@ -5,9 +5,7 @@
 
 use core::{fmt, hash::Hash, num::NonZeroU32};
 
-use election_core::{
-    Context, Description, Entity, Id, Local, Message, Port, Protocol, Role, Size, Wake,
-};
+use election_core::prelude::*;
 pub use election_ring_protocols::ring::Signal;
 
 use crate::knowledge::told;

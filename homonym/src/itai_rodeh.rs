@@ -28,10 +28,7 @@
 use alloc::string::String;
 use core::{cmp::Ordering, marker::PhantomData, num::NonZeroU32};
 
-use election_core::{
-    Bound, Context, Description, Entity, Facts, Id, Kind, Local, Message, Parameter, Port,
-    Protocol, Role, Size, Wake, Winner,
-};
+use election_core::prelude::*;
 
 use crate::knowledge::{N, RING, described, positive, told, true_size};
 
@@ -73,7 +70,7 @@ enum State {
 }
 
 /// A message of Itai-Rodeh.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Signal {
     /// An active node's number, on its way round.
@@ -86,6 +83,7 @@ pub enum Signal {
         clean: Option<bool>,
     },
     /// There is a leader.
+    #[kind("notify")]
     Elected,
 }
 
@@ -197,19 +195,4 @@ fn can_end(facts: &Facts<'_>) -> Result<(), String> {
         );
     }
     true_size(facts)
-}
-
-impl Message for Signal {
-    const KINDS: &'static [&'static str] = &["token"];
-
-    #[inline]
-    fn kind(&self) -> Kind {
-        if *self == Self::Elected { Kind::Notification } else { Kind::Election(0) }
-    }
-
-    #[inline]
-    fn size(&self) -> Size {
-        let Self::Token { drawn, hops, clean } = *self else { return Size::NOTHING };
-        Size::number(drawn) + Size::number(hops) + Size::bits(clean.is_some().into())
-    }
 }

@@ -3,7 +3,7 @@
 use alloc::{format, string::String};
 use core::{num::NonZeroU32, ops::RangeInclusive};
 
-use election_core::{Class, Description, Facts, Local, Parameter, Restrictions, Winner};
+use election_core::prelude::*;
 
 use crate::Labelling;
 

@@ -25,7 +25,7 @@
 
 use alloc::{vec, vec::Vec};
 
-use election_core::{Bound, Description, Id, Kind, Message, Size, Winner};
+use election_core::prelude::*;
 
 use crate::contest::{Contest, Homonym, Reply};
 use crate::knowledge::{N, RING, asymmetric, described, true_size};
@@ -34,15 +34,15 @@ use crate::knowledge::{N, RING, asymmetric, described, true_size};
 pub type KnownSize<I> = Homonym<I, Round<I>>;
 
 /// The labels from one candidate up to the next. A proper prefix is the smaller segment.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Segment<I> {
     /// The one that ends at the next candidate. Passive nodes add their labels.
-    Collect(Vec<I>),
+    Collect(#[size(size(_0))] Vec<I>),
     /// The one before that.
-    First(Vec<I>),
+    First(#[size(size(_0))] Vec<I>),
     /// The one before that again.
-    Second(Vec<I>),
+    Second(#[size(size(_0))] Vec<I>),
 }
 
 /// What a node waits for.
@@ -125,21 +125,4 @@ impl<I: Id> Contest<I> for Round<I> {
 /// A segment's labels, and its length.
 fn size<I>(labels: &[I]) -> Size {
     Size { ids: labels.len() as u64, ..Size::number(labels.len() as u64) }
-}
-
-impl<I: Id> Message for Segment<I> {
-    const KINDS: &'static [&'static str] = &["collect", "first", "second"];
-
-    fn kind(&self) -> Kind {
-        Kind::Election(match self {
-            Self::Collect(_) => 0,
-            Self::First(_) => 1,
-            Self::Second(_) => 2,
-        })
-    }
-
-    fn size(&self) -> Size {
-        let (Self::Collect(labels) | Self::First(labels) | Self::Second(labels)) = self;
-        size(labels)
-    }
 }

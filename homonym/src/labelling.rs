@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::{cmp::Ordering, hash::Hash};
 
-use election_core::{End, Network, Port};
+use election_core::{End, Network, prelude::*};
 use hashbrown::HashMap;
 
 /// What the labels of a ring allow, found in expected linear time.

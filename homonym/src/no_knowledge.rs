@@ -23,9 +23,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use election_core::{
-    Bound, Context, Description, Entity, Id, Local, Port, Promise, Protocol, Role, Size, Wake,
-};
+use election_core::{Promise, prelude::*};
 
 use crate::knowledge::{LYNDON, RING, asymmetric, described};
 use crate::view::{Label, View};

@@ -27,10 +27,7 @@
 use alloc::{format, string::String};
 use core::num::NonZeroU32;
 
-use election_core::{
-    Bound, Context, Description, Entity, Facts, Id, Local, Parameter, Port, Promise, Protocol,
-    Role, Size, Wake, Winner,
-};
+use election_core::{Promise, prelude::*};
 
 use crate::knowledge::{N, RING, bound, described, told};
 use crate::view::{Label, View};

@@ -26,7 +26,7 @@
 
 use alloc::{format, string::String};
 
-use election_core::{Bound, Description, Facts, Id, Kind, Message, Size, Winner};
+use election_core::prelude::*;
 
 use crate::contest::{Contest, Homonym, Reply};
 use crate::knowledge::{K, RING, SLIDES, asymmetric, bound, described, within_k};
@@ -35,7 +35,7 @@ use crate::knowledge::{K, RING, SLIDES, asymmetric, bound, described, within_k};
 pub type HomonymU<I> = Homonym<I, Counter>;
 
 /// A label and its counter.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Token<I>(pub I, pub u32);
 
@@ -105,16 +105,4 @@ fn unique_within_k(facts: &Facts<'_>) -> Result<(), String> {
         return Err("needs a unique label, and every label on this ring is repeated".into());
     }
     within_k(facts, ring)
-}
-
-impl<I: Id> Message for Token<I> {
-    const KINDS: &'static [&'static str] = &["token"];
-
-    fn kind(&self) -> Kind {
-        Kind::Election(0)
-    }
-
-    fn size(&self) -> Size {
-        Size::ID + Size::number(self.1)
-    }
 }

@@ -2,24 +2,12 @@
 
 use alloc::{vec, vec::Vec};
 
-use election_core::{Id, Kind, Message, Role, Size};
+use election_core::prelude::*;
 
 /// The next label of the receiver's view.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Label<I>(pub I);
-
-impl<I: Id> Message for Label<I> {
-    const KINDS: &'static [&'static str] = &["label"];
-
-    fn kind(&self) -> Kind {
-        Kind::Election(0)
-    }
-
-    fn size(&self) -> Size {
-        Size::ID
-    }
-}
 
 /// A node's own label and those that it has read upstream. Adding one takes amortised O(1) time.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -26,10 +26,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use election_core::{
-    Bound, Class, Context, Description, Entity, Id, Kind, Local, Message, Port, Protocol,
-    Restrictions, Role, Size, Wake, Winner,
-};
+use election_core::prelude::*;
 
 /// A node that runs HyperElect.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -53,18 +50,20 @@ enum State<I> {
 }
 
 /// HyperElect's messages.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Signal<I> {
-    /// A duellist's challenge. In its paths, bit i - 1 stands for dimension i.
+    /// A duellist's challenge. In its paths, bit i - 1 stands for dimension i, up to its stage.
     Match {
         /// The duellist.
         id: I,
         /// Its stage, from 1.
         stage: u32,
         /// The path from the receiver back to the duellist.
+        #[size(Size::bits((*stage).into()))]
         source: u32,
         /// The path from the receiver on to the next node that may be the opponent.
+        #[size(Size::bits((*stage).into()))]
         dest: u32,
     },
     /// The leader's id.
@@ -176,26 +175,5 @@ impl<I: Id> Protocol for HyperElect<I> {
     fn create(local: Local<'_, I>) -> Self {
         let dimensions = local.degree();
         Self::new(local.id, dimensions)
-    }
-}
-
-impl<I: Id> Message for Signal<I> {
-    const KINDS: &'static [&'static str] = &["match"];
-
-    fn kind(&self) -> Kind {
-        match self {
-            Self::Match { .. } => Kind::Election(0),
-            Self::Notify(_) => Kind::Notification,
-        }
-    }
-
-    fn size(&self) -> Size {
-        match *self {
-            // The paths of a stage cross no higher dimension.
-            Self::Match { stage, .. } => {
-                Size::ID + Size::number(stage) + Size::bits(2 * u64::from(stage))
-            }
-            Self::Notify(_) => Size::ID,
-        }
     }
 }

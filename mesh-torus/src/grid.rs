@@ -1,6 +1,6 @@
 //! What the protocols of this family share.
 
-use election_core::{Context, Facts, Port, Shape};
+use election_core::{Shape, prelude::*};
 
 pub(crate) const FAMILY: &str = "mesh-torus";
 

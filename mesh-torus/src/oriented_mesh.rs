@@ -21,10 +21,7 @@
 
 use alloc::vec::Vec;
 
-use election_core::{
-    Bound, Class, Context, Description, Entity, Id, Kind, Label, Local, Message, Port, Protocol,
-    Restrictions, Role, Size, Wake, Winner,
-};
+use election_core::{Label, prelude::*};
 
 use crate::grid::FAMILY;
 
@@ -39,7 +36,7 @@ pub struct OrientedMesh<I> {
 }
 
 /// The messages of an oriented mesh.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Signal<I> {
     /// Somebody below has started.
@@ -115,23 +112,5 @@ impl<I: Id> Protocol for OrientedMesh<I> {
         let labels: Vec<_> =
             Port::all(local.degree()).map_while(|port| local.label(port)).collect();
         Self::new(local.id, &labels)
-    }
-}
-
-impl<I: Id> Message for Signal<I> {
-    const KINDS: &'static [&'static str] = &["wake"];
-
-    fn kind(&self) -> Kind {
-        match self {
-            Self::Wake => Kind::Election(0),
-            Self::Notify(_) => Kind::Notification,
-        }
-    }
-
-    fn size(&self) -> Size {
-        match self {
-            Self::Wake => Size::NOTHING,
-            Self::Notify(_) => Size::ID,
-        }
     }
 }

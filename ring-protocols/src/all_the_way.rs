@@ -22,10 +22,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use election_core::{
-    Bound, Candidates, Context, Description, Entity, Id, Kind, Local, Message, Port, Protocol,
-    Role, Size, Wake, Winner,
-};
+use election_core::prelude::*;
 
 use crate::ring::{ANY, BOTH_FORMS, described};
 use crate::worst;
@@ -45,7 +42,7 @@ pub struct AllTheWay<I> {
 }
 
 /// All the Way's messages.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Signal<I> {
     /// A candidate's id, on its lap.
@@ -146,20 +143,5 @@ impl<I: Id> Protocol for AllTheWay<I> {
 
     fn create(local: Local<'_, I>) -> Self {
         Self::new(local.id, local.candidates)
-    }
-}
-
-impl<I: Id> Message for Signal<I> {
-    const KINDS: &'static [&'static str] = &["election"];
-
-    fn kind(&self) -> Kind {
-        if let Self::Notify(_) = self { Kind::Notification } else { Kind::Election(0) }
-    }
-
-    fn size(&self) -> Size {
-        match *self {
-            Self::Election { passed, .. } => Size::ID + Size::number(passed),
-            Self::Notify(candidates) => Size::number(candidates),
-        }
     }
 }

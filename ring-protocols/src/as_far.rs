@@ -22,7 +22,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use election_core::{Average, Bound, Context, Description, Id, Kind, Message, Port, Size, Winner};
+use election_core::{Average, prelude::*};
 
 use crate::ring::{ANY, BOTH_FORMS, Contest, OnRing, Outcome, described};
 use crate::worst;
@@ -31,7 +31,7 @@ use crate::worst;
 pub type AsFar<I> = OnRing<I, Filter<I>>;
 
 /// A candidate's id, on its way round.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Election<I>(pub I);
 
@@ -97,17 +97,5 @@ impl<I: Id> Contest<I> for Filter<I> {
         *self = Self::Below(rival.clone());
         cx.send(port.opposite(), Election(rival));
         Outcome::Open
-    }
-}
-
-impl<I: Id> Message for Election<I> {
-    const KINDS: &'static [&'static str] = &["election"];
-
-    fn kind(&self) -> Kind {
-        Kind::Election(0)
-    }
-
-    fn size(&self) -> Size {
-        Size::ID
     }
 }

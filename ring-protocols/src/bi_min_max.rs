@@ -26,7 +26,7 @@
 
 use core::cmp::Ordering;
 
-use election_core::{Context, Description, Id, Port, Winner};
+use election_core::prelude::*;
 
 use crate::min_max::survives;
 use crate::ring::{ANY, Contest, OnRing, Outcome, described};

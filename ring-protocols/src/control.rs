@@ -29,9 +29,7 @@
 
 use core::mem;
 
-use election_core::{
-    Bound, Context, Description, Facts, Id, Kind, Local, Message, Parameter, Port, Size, Winner,
-};
+use election_core::prelude::*;
 
 use crate::ring::{
     BOTH_FORMS, Contest, Knowledge, OnRing, Outcome, TWO_WAY, described, send_both_ways,
@@ -83,7 +81,7 @@ const BASE: Parameter = Parameter {
 };
 
 /// A candidate's id, going out or coming back.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Probe<I> {
     /// On its way out.
@@ -196,22 +194,4 @@ fn most_messages(facts: &Facts<'_>) -> u64 {
         (candidates, distance) = (survivors, distance.saturating_mul(base));
     }
     messages + 2 * n * candidates + n
-}
-
-impl<I: Id> Message for Probe<I> {
-    const KINDS: &'static [&'static str] = &["forth", "back"];
-
-    fn kind(&self) -> Kind {
-        match self {
-            Self::Forth { .. } => Kind::Election(0),
-            Self::Back(_) => Kind::Election(1),
-        }
-    }
-
-    fn size(&self) -> Size {
-        match self {
-            Self::Forth { hops, .. } => Size::ID + Size::number(*hops),
-            Self::Back(_) => Size::ID,
-        }
-    }
 }

@@ -24,7 +24,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use election_core::{Description, Winner};
+use election_core::prelude::*;
 
 use crate::ring::{BOTH_FORMS, ONE_WAY, described};
 use crate::stage::Stage;

@@ -25,7 +25,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use election_core::{Bound, Context, Description, Facts, Id, Kind, Message, Port, Size, Winner};
+use election_core::prelude::*;
 
 use crate::count::{fibonacci, fibonacci_stages};
 use crate::min_max::survives;
@@ -36,7 +36,7 @@ use crate::stage::Stage;
 pub type MinMaxPlus<I> = OnRing<I, Originator<I>>;
 
 /// A value on its way round.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Envelope<I> {
     /// The value: some node's id.
@@ -44,6 +44,7 @@ pub struct Envelope<I> {
     /// The stage that it competes in.
     pub stage: Stage,
     /// In an even stage, the hops that it may still make, this one included. Otherwise 0.
+    #[size(if stage.is_odd() { Size::NOTHING } else { Size::number(*hops) })]
     pub hops: u32,
 }
 
@@ -119,17 +120,4 @@ fn most_messages(facts: &Facts<'_>) -> u64 {
     let (n, stages) = (facts.nodes, fibonacci_stages(facts.nodes));
     let saved = (3..stages - 1).step_by(2).map(|i| n * fibonacci(i) / fibonacci(i + 3));
     n * stages - saved.sum::<u64>() + n
-}
-
-impl<I: Id> Message for Envelope<I> {
-    const KINDS: &'static [&'static str] = &["envelope"];
-
-    fn kind(&self) -> Kind {
-        Kind::Election(0)
-    }
-
-    fn size(&self) -> Size {
-        let hops = if self.stage.is_odd() { Size::NOTHING } else { Size::number(self.hops) };
-        Size::ID + Size::number(self.stage) + hops
-    }
 }

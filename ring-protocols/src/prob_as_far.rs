@@ -23,7 +23,7 @@
 
 use core::num::NonZeroU32;
 
-use election_core::{Context, Description, Id, Port};
+use election_core::prelude::*;
 
 use crate::as_far::{Election, Filter};
 use crate::ring::{Contest, OnRing, Outcome, TWO_WAY};

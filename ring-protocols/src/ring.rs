@@ -5,10 +5,7 @@
 
 use core::{fmt, hash::Hash};
 
-use election_core::{
-    Candidates, Class, Context, Description, Entity, Id, Kind, Local, Message, Port, Protocol,
-    Restrictions, Role, Size, Wake,
-};
+use election_core::prelude::*;
 
 /// The state and rules of a node that still has a part in deciding the election.
 ///
@@ -81,11 +78,11 @@ pub enum Outcome {
 }
 
 /// A message on the ring.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Signal<B, I> {
     /// Part of the contest.
-    Ballot(B),
+    Ballot(#[nested] B),
     /// The leader's id, on its one lap.
     Notify(I),
 }
@@ -210,26 +207,6 @@ pub(crate) const BOTH_FORMS: &[Candidates] = &[Candidates::All, Candidates::Init
 /// The start of a ring protocol's description.
 pub(crate) const fn described(name: &'static str, restrictions: Restrictions) -> Description {
     Description { family: "ring", restrictions, uses_every_link: false, ..Description::named(name) }
-}
-
-impl<B: Message, I: Id> Message for Signal<B, I> {
-    const KINDS: &'static [&'static str] = B::KINDS;
-
-    #[inline]
-    fn kind(&self) -> Kind {
-        match self {
-            Self::Ballot(ballot) => ballot.kind(),
-            Self::Notify(_) => Kind::Notification,
-        }
-    }
-
-    #[inline]
-    fn size(&self) -> Size {
-        match self {
-            Self::Ballot(ballot) => ballot.size(),
-            Self::Notify(_) => Size::ID,
-        }
-    }
 }
 
 /// Shows the state alone: whoever prints a node names it and its id.

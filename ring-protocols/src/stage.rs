@@ -2,10 +2,10 @@
 
 use core::{fmt, num::NonZeroU32};
 
-use election_core::{Id, Kind, Message, Size};
+use election_core::prelude::*;
 
 /// The number of a stage or step, from 1.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Field)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stage(NonZeroU32);
 
@@ -41,23 +41,11 @@ impl fmt::Debug for Stage {
 }
 
 /// An id on its way to the next candidate.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Election<I> {
     /// The id. On a one-way ring it need not be its sender's own.
     pub id: I,
     /// The stage that it competes in.
     pub stage: Stage,
-}
-
-impl<I: Id> Message for Election<I> {
-    const KINDS: &'static [&'static str] = &["election"];
-
-    fn kind(&self) -> Kind {
-        Kind::Election(0)
-    }
-
-    fn size(&self) -> Size {
-        Size::ID + Size::number(self.stage)
-    }
 }

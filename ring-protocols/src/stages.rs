@@ -25,7 +25,7 @@
 
 use core::cmp::Ordering;
 
-use election_core::{Bound, Context, Description, Id, Port, Winner};
+use election_core::prelude::*;
 
 use crate::ring::{BOTH_FORMS, Contest, OnRing, Outcome, TWO_WAY, described, send_both_ways};
 use crate::stage::{Election, Stage};

@@ -27,7 +27,7 @@
 
 use core::{cmp::Ordering, mem};
 
-use election_core::{Bound, Context, Description, Id, Kind, Message, Port, Size, Winner};
+use election_core::prelude::*;
 
 use crate::ring::{BOTH_FORMS, Contest, OnRing, Outcome, TWO_WAY, described, send_both_ways};
 use crate::stage::Stage;
@@ -37,7 +37,7 @@ use crate::{count, worst};
 pub type StagesFeedback<I> = OnRing<I, Status<I>>;
 
 /// A message from one candidate to the next.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Ballot<I> {
     /// The sender's id, in this stage.
@@ -164,20 +164,5 @@ impl<I: Id> Contest<I> for Status<I> {
             }
         }
         Outcome::Open
-    }
-}
-
-impl<I: Id> Message for Ballot<I> {
-    const KINDS: &'static [&'static str] = &["election", "feedback"];
-
-    fn kind(&self) -> Kind {
-        Kind::Election(matches!(self, Self::Feedback(_)).into())
-    }
-
-    fn size(&self) -> Size {
-        match *self {
-            Self::Election(_, stage) => Size::ID + Size::number(stage),
-            Self::Feedback(stage) => Size::number(stage),
-        }
     }
 }

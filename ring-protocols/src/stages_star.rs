@@ -22,7 +22,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use election_core::{Candidates, Context, Description, Id, Port};
+use election_core::prelude::*;
 
 use crate::ring::{Contest, OnRing, Outcome, send_both_ways};
 use crate::stage::{Election, Stage};

@@ -7,7 +7,7 @@
 
 use core::{fmt::Debug, hash::Hash};
 
-use election_core::{Bound, Context, Description, Id, Port};
+use election_core::prelude::*;
 
 use crate::count;
 use crate::ring::{Contest, OnRing, Outcome};

@@ -27,7 +27,7 @@
 
 use core::mem;
 
-use election_core::{Bound, Description, Winner};
+use election_core::prelude::*;
 
 use crate::ring::{BOTH_FORMS, ONE_WAY, described};
 use crate::stage::Stage;

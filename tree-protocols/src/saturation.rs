@@ -4,7 +4,7 @@
 //! its parent, and it reports to it; a leaf does so at once. The reports meet on one link, whose
 //! two ends are *saturated*: they have heard from everyone.
 
-use election_core::{Class, Context, Description, Port, Restrictions, Wake};
+use election_core::prelude::*;
 
 /// Which neighbours have reported to a node.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

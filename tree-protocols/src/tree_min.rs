@@ -23,10 +23,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use election_core::{
-    Bound, Candidates, Context, Description, Entity, Id, Kind, Local, Message, Port, Protocol,
-    Role, Size, Wake, Winner,
-};
+use election_core::prelude::*;
 
 use crate::saturation::{Progress, Saturation, described};
 
@@ -42,7 +39,7 @@ pub struct TreeMin<I> {
 }
 
 /// Elect Minimum's messages.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Signal<I> {
     /// The election has begun.
@@ -128,25 +125,5 @@ impl<I: Id> Protocol for TreeMin<I> {
     fn create(local: Local<'_, I>) -> Self {
         let degree = local.degree();
         Self::new(local.id, degree, local.candidates)
-    }
-}
-
-impl<I: Id> Message for Signal<I> {
-    const KINDS: &'static [&'static str] = &["wake", "least", "nobody"];
-
-    fn kind(&self) -> Kind {
-        match self {
-            Self::Wake => Kind::Election(0),
-            Self::Least(_) => Kind::Election(1),
-            Self::Nobody => Kind::Election(2),
-            Self::Notify(_) => Kind::Notification,
-        }
-    }
-
-    fn size(&self) -> Size {
-        match self {
-            Self::Wake | Self::Nobody => Size::NOTHING,
-            Self::Least(_) | Self::Notify(_) => Size::ID,
-        }
     }
 }

@@ -24,10 +24,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use election_core::{
-    Bound, Context, Description, Entity, Id, Kind, Local, Message, Port, Protocol, Role, Size,
-    Wake, Winner,
-};
+use election_core::prelude::*;
 
 use crate::saturation::{Progress, Saturation, described};
 
@@ -41,7 +38,7 @@ pub struct TreeRoot<I> {
 }
 
 /// Elect Root's messages.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Signal<I> {
     /// The election has begun.
@@ -136,25 +133,5 @@ impl<I: Id> Protocol for TreeRoot<I> {
     fn create(local: Local<'_, I>) -> Self {
         let degree = local.degree();
         Self::new(local.id, degree)
-    }
-}
-
-impl<I: Id> Message for Signal<I> {
-    const KINDS: &'static [&'static str] = &["wake", "saturate", "election"];
-
-    fn kind(&self) -> Kind {
-        match self {
-            Self::Wake => Kind::Election(0),
-            Self::Saturate => Kind::Election(1),
-            Self::Election(_) => Kind::Election(2),
-            Self::Notify => Kind::Notification,
-        }
-    }
-
-    fn size(&self) -> Size {
-        match self {
-            Self::Wake | Self::Saturate | Self::Notify => Size::NOTHING,
-            Self::Election(_) => Size::ID,
-        }
     }
 }

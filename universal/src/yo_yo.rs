@@ -29,10 +29,7 @@
 use alloc::{boxed::Box, vec, vec::Vec};
 use core::{cmp::Ordering, mem};
 
-use election_core::{
-    Bound, Context, Description, Entity, Id, Kind, LinkState, Local, Message, Port, Protocol, Role,
-    Size, Wake, Winner,
-};
+use election_core::{LinkState, prelude::*};
 
 /// A node that runs Yo-Yo.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -92,7 +89,7 @@ enum Link<I> {
 }
 
 /// Yo-Yo's messages.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Signal<I> {
     /// The sender's id.
@@ -106,7 +103,7 @@ pub enum Signal<I> {
 }
 
 /// The answer to a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Field)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Vote {
     /// Nobody below has seen a smaller one.
@@ -333,24 +330,4 @@ fn most_iterations(nodes: u64) -> u64 {
     core::iter::successors(Some((2, 3)), |&(a, b)| Some((b, a + b)))
         .take_while(|&(a, _)| a <= nodes)
         .count() as u64
-}
-
-impl<I: Id> Message for Signal<I> {
-    const KINDS: &'static [&'static str] = &["hello", "value", "vote"];
-
-    fn kind(&self) -> Kind {
-        match self {
-            Self::Hello(_) => Kind::Election(0),
-            Self::Value(_) => Kind::Election(1),
-            Self::Vote(_) => Kind::Election(2),
-            Self::Notify(_) => Kind::Notification,
-        }
-    }
-
-    fn size(&self) -> Size {
-        match self {
-            Self::Hello(_) | Self::Value(_) | Self::Notify(_) => Size::ID,
-            Self::Vote(_) => Size::bits(2),
-        }
-    }
 }

@@ -28,10 +28,7 @@ mod signal;
 
 use core::iter;
 
-use election_core::{
-    Bound, Candidates, Class, Context, Description, Entity, Id, Local, Port, Protocol,
-    Restrictions, Role, Wake, Winner,
-};
+use election_core::prelude::*;
 
 use crate::family::described;
 pub use signal::{Rank, Signal};

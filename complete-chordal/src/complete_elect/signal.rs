@@ -2,10 +2,10 @@
 
 use core::cmp::{Ordering, Reverse};
 
-use election_core::{Id, Kind, Message, Size};
+use election_core::prelude::*;
 
 /// How strong a candidate is. A higher stage is greater and, within a stage, a smaller id.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Field)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rank<I> {
     /// How many nodes it has won, itself included.
@@ -27,7 +27,7 @@ impl<I: Ord> PartialOrd for Rank<I> {
 }
 
 /// CompleteElect's messages.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Signal<I> {
     /// This candidate wants to own the receiver.
@@ -43,29 +43,6 @@ pub enum Signal<I> {
     /// The owner is stronger.
     No,
     /// The leader's id.
+    #[kind("notify")]
     Terminate(I),
-}
-
-impl<I: Id> Message for Signal<I> {
-    const KINDS: &'static [&'static str] = &["capture", "accept", "reject", "warning", "yes", "no"];
-
-    fn kind(&self) -> Kind {
-        match self {
-            Self::Capture(_) => Kind::Election(0),
-            Self::Accept => Kind::Election(1),
-            Self::Reject => Kind::Election(2),
-            Self::Warning(_) => Kind::Election(3),
-            Self::Yes => Kind::Election(4),
-            Self::No => Kind::Election(5),
-            Self::Terminate(_) => Kind::Notification,
-        }
-    }
-
-    fn size(&self) -> Size {
-        match self {
-            Self::Capture(rank) | Self::Warning(rank) => Size::ID + Size::number(rank.stage),
-            Self::Accept | Self::Reject | Self::Yes | Self::No => Size::NOTHING,
-            Self::Terminate(_) => Size::ID,
-        }
-    }
 }

@@ -1,24 +1,9 @@
 //! The fix: tokens count their hops, so a node knows how many ids to wait for.
 
-use elect::{
-    Bound, Class, Context, Description, Entity, Key, Kind, Local, Message, Port, Protocol,
-    Restrictions, Role, Size, Wake, Winner,
-};
+use elect::{Key, prelude::*};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 pub struct Token(Key, u32);
-
-impl Message for Token {
-    const KINDS: &[&str] = &["token"];
-
-    fn kind(&self) -> Kind {
-        Kind::Election(0)
-    }
-
-    fn size(&self) -> Size {
-        Size::ID + Size::number(self.1)
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct CountedLap {

@@ -1,24 +1,9 @@
 //! A first attempt: every id makes one lap, and a node decides when its own comes home.
 
-use elect::{
-    Bound, Class, Context, Description, Entity, Key, Kind, Local, Message, Port, Protocol,
-    Restrictions, Role, Size, Wake, Winner,
-};
+use elect::{Key, prelude::*};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 pub struct Token(Key);
-
-impl Message for Token {
-    const KINDS: &[&str] = &["token"];
-
-    fn kind(&self) -> Kind {
-        Kind::Election(0)
-    }
-
-    fn size(&self) -> Size {
-        Size::ID
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Lap {

@@ -1,6 +1,7 @@
 //! The core on its own, without a simulator.
 
 mod costs;
+mod derive;
 mod elections;
 mod fixtures;
 mod judge;

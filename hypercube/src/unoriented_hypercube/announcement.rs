@@ -12,13 +12,13 @@
 
 use alloc::{boxed::Box, collections::BTreeMap, vec, vec::Vec};
 
-use election_core::{Context, Id, Port, Size};
+use election_core::prelude::*;
 
 use super::wave::{Copies, Hop};
 use super::{Me, plan};
 
 /// The messages of the announcement. Steps count from 0.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Field)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Signal<I> {
     /// A wave with the leader's id.
@@ -166,20 +166,6 @@ impl<I> Signal<I> {
             Self::Notify(leader, _) | Self::Step(leader, _) => Some(leader),
             Self::Tag(_) | Self::Label(..) | Self::Relayed(..) | Self::Found(_) => None,
         }
-    }
-
-    /// All six are counted as one kind, so three bits tell them apart.
-    pub(super) fn size(&self) -> Size {
-        Size::bits(3)
-            + match *self {
-                Self::Notify(_, hop) => Size::ID + hop.size(),
-                Self::Step(_, step) => Size::ID + Size::number(step),
-                Self::Tag(step) => Size::number(step),
-                Self::Label(step, label) | Self::Relayed(step, label) => {
-                    Size::number(step) + Size::number(label)
-                }
-                Self::Found(label) => Size::number(label),
-            }
     }
 }
 

@@ -8,14 +8,14 @@
 
 use core::mem;
 
-use election_core::{Context, Id, Port, Size};
+use election_core::prelude::*;
 
 use super::route::{Route, Trip};
 use super::wave::{Mark, Pending, Probe};
 use super::{Me, Progress, plan};
 
 /// The messages of the last stage.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Signal<I> {
     /// A finalist's wave.
@@ -190,16 +190,5 @@ impl<I: Id> Last<I> {
         };
         let progress = self.admit(me, heir, cx);
         if stands { self.stand(me, cx) } else { progress }
-    }
-}
-
-impl<I> Signal<I> {
-    pub(super) fn size(&self) -> Size {
-        match self {
-            Self::Claim(probe) => probe.size(),
-            Self::Grant(_) => Size::ID,
-            Self::Kill(trip) => trip.size(),
-            Self::Killed(route) => route.size(),
-        }
     }
 }

@@ -36,10 +36,7 @@ mod plan;
 pub mod route;
 pub mod wave;
 
-use election_core::{
-    Bound, Candidates, Class, Context, Description, Entity, Id, Kind, Local, Message, Port,
-    Protocol, Restrictions, Role, Size, Wake, Winner,
-};
+use election_core::prelude::*;
 
 use announcement::Announcer;
 use last::Last;
@@ -82,14 +79,15 @@ enum Progress {
 }
 
 /// The messages of an unoriented hypercube.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Signal<I> {
     /// One of the near stages.
-    Near(near::Signal<I>),
+    Near(#[nested] near::Signal<I>),
     /// One of the last stage.
-    Last(last::Signal<I>),
+    Last(#[nested] last::Signal<I>),
     /// One of the announcement.
+    #[kind("notify")]
     Announce(announcement::Signal<I>),
 }
 
@@ -199,32 +197,5 @@ impl<I: Id> Protocol for UnorientedHypercube<I> {
     fn create(local: Local<'_, I>) -> Self {
         let dimensions = local.degree();
         Self::new(local.id, dimensions)
-    }
-}
-
-impl<I: Id> Message for Signal<I> {
-    const KINDS: &'static [&'static str] =
-        &["probe", "echo", "duel", "answer", "claim", "grant", "kill", "killed"];
-
-    fn kind(&self) -> Kind {
-        Kind::Election(match self {
-            Self::Near(near::Signal::Probe { .. }) => 0,
-            Self::Near(near::Signal::Echo { .. }) => 1,
-            Self::Near(near::Signal::Duel { .. }) => 2,
-            Self::Near(near::Signal::Answer { .. }) => 3,
-            Self::Last(last::Signal::Claim(_)) => 4,
-            Self::Last(last::Signal::Grant(_)) => 5,
-            Self::Last(last::Signal::Kill(_)) => 6,
-            Self::Last(last::Signal::Killed(_)) => 7,
-            Self::Announce(_) => return Kind::Notification,
-        })
-    }
-
-    fn size(&self) -> Size {
-        match self {
-            Self::Near(signal) => signal.size(),
-            Self::Last(signal) => signal.size(),
-            Self::Announce(signal) => signal.size(),
-        }
     }
 }

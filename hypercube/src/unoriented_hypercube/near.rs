@@ -16,14 +16,14 @@
 
 use alloc::vec::Vec;
 
-use election_core::{Context, Id, Port, Size};
+use election_core::prelude::*;
 
 use super::route::{Route, Trip};
 use super::wave::{Mark, Pending, Probe};
 use super::{Me, Progress, plan};
 
 /// The messages of the near stages, which count from 1.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Signal<I> {
     /// A candidate's wave.
@@ -59,7 +59,7 @@ pub enum Signal<I> {
 }
 
 /// What a wave ran into, from the least grave to the gravest.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Field)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Hit<I> {
     /// Nothing.
@@ -288,20 +288,4 @@ impl<I: Id> Near<I> {
 fn answer<I>(accepted: bool, mut route: Route, cx: &mut impl Context<Signal<I>>) {
     let port = route.next_hop().expect("the challenger is another node");
     cx.send(port, Signal::Answer { accepted, route });
-}
-
-impl<I> Signal<I> {
-    pub(super) fn size(&self) -> Size {
-        match self {
-            Self::Probe { stage, probe } => Size::number(*stage) + probe.size(),
-            Self::Echo { stage, hit: Hit::Rival(_, route) } => {
-                Size::number(*stage) + Size::bits(2) + Size::ID + route.size()
-            }
-            Self::Echo { stage, hit: Hit::Clear | Hit::Later } => {
-                Size::number(*stage) + Size::bits(2)
-            }
-            Self::Duel { stage, trip, .. } => Size::number(*stage) + Size::ID + trip.size(),
-            Self::Answer { route, .. } => Size::bits(1) + route.size(),
-        }
-    }
 }

@@ -3,12 +3,12 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use election_core::{Port, Size};
+use election_core::prelude::*;
 
 /// The ports that lead to some node, last hop first.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Field)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Route(Vec<u8>);
+pub struct Route(#[size(_0.iter().map(Field::field_size).sum())] Vec<u8>);
 
 impl Route {
     /// Makes a route that came by `port` start at this node, rather than at the sender.
@@ -24,10 +24,6 @@ impl Route {
     pub(super) fn ends_here(&self) -> bool {
         self.0.is_empty()
     }
-
-    pub(super) fn size(&self) -> Size {
-        self.0.iter().fold(Size::NOTHING, |size, &port| size + Size::number(port))
-    }
 }
 
 /// The ports, first hop first.
@@ -38,7 +34,7 @@ impl fmt::Debug for Route {
 }
 
 /// The way of a message that expects an answer.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Field)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Trip {
     /// From the receiver to the addressee.
@@ -50,9 +46,5 @@ pub struct Trip {
 impl Trip {
     pub(super) fn along(ahead: Route) -> Self {
         Self { ahead, back: Route::default() }
-    }
-
-    pub(super) fn size(&self) -> Size {
-        self.ahead.size() + self.back.size()
     }
 }

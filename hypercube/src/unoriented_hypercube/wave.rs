@@ -9,7 +9,7 @@
 
 use core::fmt;
 
-use election_core::{Id, Port, Size};
+use election_core::prelude::*;
 
 use super::route::Route;
 
@@ -33,7 +33,7 @@ impl Region {
 }
 
 /// How far a wave has come.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Field)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Hop {
     /// The receiver's distance from the origin.
@@ -42,12 +42,6 @@ pub struct Hop {
     pub inner: bool,
     /// The radius of the ball.
     pub radius: u8,
-}
-
-impl Hop {
-    pub(super) fn size(self) -> Size {
-        Size::number(self.number) + Size::bits(1) + Size::number(self.radius)
-    }
 }
 
 /// The radius is left out of a run's steps, as the kind of wave and the cube fix it.
@@ -85,7 +79,7 @@ impl Copies {
 }
 
 /// A copy of a candidate's wave.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Field)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Probe<I> {
     /// The candidate.
@@ -94,12 +88,6 @@ pub struct Probe<I> {
     pub hop: Hop,
     /// From the sender to the candidate.
     pub home: Route,
-}
-
-impl<I> Probe<I> {
-    pub(super) fn size(&self) -> Size {
-        Size::ID + self.hop.size() + self.home.size()
-    }
 }
 
 /// What a candidate's wave leaves at a node.

@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, vec};
 
-use election_core::{Context, Id, Port};
+use election_core::prelude::*;
 
 use super::Signal;
 use crate::grid::meet;

@@ -33,10 +33,7 @@ mod outer_ring;
 
 use alloc::{format, string::String};
 
-use election_core::{
-    Bound, Class, Context, Description, Entity, Facts, Id, Kind, Local, Message, Parameter, Port,
-    Protocol, Restrictions, Role, Size, Wake, Winner,
-};
+use election_core::prelude::*;
 
 use crate::grid::{FAMILY, sides, spread};
 use ladder::Survey;
@@ -71,12 +68,13 @@ enum State<I> {
 }
 
 /// ElectMesh's messages.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Signal<I> {
     /// Somebody has started.
     Wake,
     /// The same on a ladder.
+    #[kind("wake")]
     Hello {
         /// The sender.
         id: I,
@@ -84,7 +82,7 @@ pub enum Signal<I> {
         border: bool,
     },
     /// On a ladder, the sender's one or two neighbours apart from the receiver.
-    Neighbours(I, Option<I>),
+    Neighbours(I, #[size(Size::ids(_1.is_some().into()))] Option<I>),
     /// A corner's id, on its way round the outer ring.
     Elect(Stage, I),
     /// The leader's id.
@@ -256,27 +254,5 @@ fn has_outer_ring(facts: &Facts<'_>) -> Result<(), String> {
         ((2, b @ 3..), 0) => Err(format!("needs ladder=1 on a mesh with sides of 2 and {b}")),
         ((a @ 3.., b), 1) => Err(format!("needs ladder=0 on a mesh with sides of {a} and {b}")),
         _ => Ok(()),
-    }
-}
-
-impl<I: Id> Message for Signal<I> {
-    const KINDS: &'static [&'static str] = &["wake", "neighbours", "elect"];
-
-    fn kind(&self) -> Kind {
-        match self {
-            Self::Wake | Self::Hello { .. } => Kind::Election(0),
-            Self::Neighbours(..) => Kind::Election(1),
-            Self::Elect(..) => Kind::Election(2),
-            Self::Notify(_) => Kind::Notification,
-        }
-    }
-
-    fn size(&self) -> Size {
-        match self {
-            Self::Wake => Size::NOTHING,
-            Self::Hello { .. } | Self::Elect(..) => Size::ID + Size::bits(1),
-            Self::Neighbours(_, second) => Size { ids: 1 + u64::from(second.is_some()), bits: 0 },
-            Self::Notify(_) => Size::ID,
-        }
     }
 }

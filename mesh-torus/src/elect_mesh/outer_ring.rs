@@ -1,12 +1,12 @@
 //! The election on the outer ring.
 
-use election_core::{Context, Id, Port};
+use election_core::prelude::*;
 
 use super::Signal;
 use crate::grid::spread;
 
 /// A stage of the election among the corners. At most two survive the first, so two are enough.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Field)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Stage {
     /// Each corner meets the two next to it.

@@ -33,10 +33,7 @@ mod walk;
 
 use core::cmp::Ordering;
 
-use election_core::{
-    Bound, Candidates, Class, Context, Description, Entity, Id, Kind, Local, Message, Port,
-    Protocol, Restrictions, Role, Size, Wake, Winner,
-};
+use election_core::prelude::*;
 
 use crate::grid::FAMILY;
 pub(crate) use territory::most_messages;
@@ -80,7 +77,7 @@ enum State<I> {
 }
 
 /// MarkBoundary's messages.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Signal<I> {
     /// A marking.
@@ -241,27 +238,5 @@ impl<I: Id> Protocol for MarkBoundary<I> {
 
     fn create(local: Local<'_, I>) -> Self {
         Self::new(local.id)
-    }
-}
-
-impl<I: Id> Message for Signal<I> {
-    const KINDS: &'static [&'static str] = &["mark", "seen"];
-
-    fn kind(&self) -> Kind {
-        match self {
-            Self::Mark(_) => Kind::Election(0),
-            Self::Seen(_) => Kind::Election(1),
-            Self::Notify { .. } => Kind::Notification,
-        }
-    }
-
-    fn size(&self) -> Size {
-        match self {
-            Self::Mark(walk) => walk.size(),
-            Self::Seen(stage) => Size::number(*stage),
-            Self::Notify { ahead, aside, .. } => {
-                Size::ID + Size::number(*ahead) + Size::number(*aside)
-            }
-        }
     }
 }

@@ -2,12 +2,12 @@
 
 use core::{fmt, num::NonZeroU32};
 
-use election_core::{Id, Size};
+use election_core::prelude::*;
 
 use super::territory;
 
 /// A candidate's marking, on its way round the candidate's territory.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, Field)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Walk<I> {
     /// The candidate's stage, from 1.
@@ -17,12 +17,14 @@ pub struct Walk<I> {
     /// Whether it has overwritten the mark of a larger id.
     pub saw_larger: bool,
     /// Which side of the territory it is on, from 1 to 4.
+    #[size(Size::bits(2))]
     pub leg: u8,
     /// How many hops of this leg it has made, counting the one that it is making.
     pub hops: u32,
     /// The node where this leg began.
     pub leg_start: I,
     /// During the second leg, the length of the first if that went right round the torus.
+    #[size(Size::number(wrapped.map_or(0, NonZeroU32::get)))]
     pub wrapped: Option<NonZeroU32>,
 }
 
@@ -61,13 +63,6 @@ impl<I: Id> Walk<I> {
                 Move::Turn
             }
         }
-    }
-
-    pub(super) fn size(&self) -> Size {
-        Size { ids: 2, bits: 1 + 2 }
-            + Size::number(self.stage)
-            + Size::number(self.hops)
-            + Size::number(self.wrapped.map_or(0, NonZeroU32::get))
     }
 }
 

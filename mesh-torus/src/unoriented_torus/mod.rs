@@ -27,10 +27,7 @@
 
 mod compass;
 
-use election_core::{
-    Bound, Class, Context, Description, Entity, Id, Kind, Local, Message, Port, Protocol,
-    Restrictions, Role, Size, Wake, Winner,
-};
+use election_core::prelude::*;
 
 use crate::grid::{sides, spread};
 use crate::mark_boundary::{self, MarkBoundary, NORTH, most_messages};
@@ -66,18 +63,23 @@ enum State<I> {
 const DIAMETER: u8 = 4;
 
 /// The messages of an unoriented torus.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[kind("survey", "least")]
 pub enum Signal<I> {
-    /// The sender's id.
-    Near(I),
+    /// The sender's id. One bit tells it from a `Far`.
+    #[kind("survey")]
+    Near(#[size(Size::ID + Size::bits(1))] I),
     /// The id of one of the sender's other neighbours.
-    Far(I),
+    #[kind("survey")]
+    Far(#[size(Size::ID + Size::bits(1))] I),
     /// One of MarkBoundary's messages.
     Marking {
         /// That message.
+        #[nested]
         signal: mark_boundary::Signal<I>,
         /// With a `Mark`, the id of the sender's neighbour on the turning side.
+        #[size(Size::ids(handrail.is_some().into()))]
         handrail: Option<I>,
     },
     /// On 4 x 4, the least id near the sender.
@@ -85,6 +87,7 @@ pub enum Signal<I> {
         /// That id.
         id: I,
         /// How near: within 2 hops, then 3.
+        #[size(Size::bits(1))]
         radius: u8,
     },
 }
@@ -204,28 +207,5 @@ impl<I: Id> Protocol for UnorientedTorus<I> {
 
     fn create(local: Local<'_, I>) -> Self {
         Self::new(local.id)
-    }
-}
-
-impl<I: Id> Message for Signal<I> {
-    const KINDS: &'static [&'static str] = &["survey", "least", "mark", "seen"];
-
-    fn kind(&self) -> Kind {
-        match self {
-            Self::Near(_) | Self::Far(_) => Kind::Election(0),
-            Self::Least { .. } => Kind::Election(1),
-            Self::Marking { signal, .. } => match signal.kind() {
-                Kind::Election(kind) => Kind::Election(2 + kind),
-                Kind::Notification => Kind::Notification,
-            },
-        }
-    }
-
-    fn size(&self) -> Size {
-        match self {
-            Self::Near(_) | Self::Far(_) | Self::Least { .. } => Size::ID + Size::bits(1),
-            Self::Marking { signal, handrail: None } => signal.size(),
-            Self::Marking { signal, handrail: Some(_) } => signal.size() + Size::ID,
-        }
     }
 }

@@ -2,10 +2,7 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use election_core::{
-    Bound, Class, Description, End, Facts, Id, Local, Network, Parameter, Port, Protocol,
-    Restrictions, Winner,
-};
+use election_core::{End, Network, prelude::*};
 
 use super::MegaMerger;
 

@@ -37,7 +37,7 @@ mod signal;
 
 use core::iter;
 
-use election_core::{Context, Entity, Id, LinkState, Port, Role, Wake, Weight};
+use election_core::{LinkState, Weight, prelude::*};
 
 use ports::Ports;
 pub use roads::Length;

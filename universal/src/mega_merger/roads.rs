@@ -3,23 +3,18 @@
 use alloc::{boxed::Box, vec::Vec};
 use core::fmt;
 
-use election_core::{Id, Port, Size, Weight};
+use election_core::{Weight, prelude::*};
 
 /// What links are compared by. No two links between different pairs of nodes have the same.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Field)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Length<I> {
     /// The link's weight, if links have weights.
+    #[size(weight.map_or(Size::NOTHING, |_| Size::bits(64)))]
     pub weight: Option<Weight>,
     /// The smaller and the larger id at its ends, unless weights are known to be distinct.
+    #[size(Size::ids(if ends.is_some() { 2 } else { 0 }))]
     pub ends: Option<(I, I)>,
-}
-
-impl<I> Length<I> {
-    pub(super) fn size(&self) -> Size {
-        let weight = self.weight.map_or(Size::NOTHING, |_| Size::bits(64));
-        weight + self.ends.as_ref().map_or(Size::NOTHING, |_| Size::ID + Size::ID)
-    }
 }
 
 /// Prints as `2.5` for a weight, `(1, 4)` for the ends, or `2.5 (1, 4)`.
