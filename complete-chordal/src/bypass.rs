@@ -107,7 +107,7 @@ enum State<I> {
         /// How the first id of this stage compared with its own.
         first: Option<Ordering>,
     },
-    Relaying,
+    Defeated,
     Leader,
     Follower(I),
 }
@@ -117,7 +117,7 @@ impl<I: Id, R: Routes> Bypass<I, R> {
         Self { id, state: State::Asleep(candidates), gaps: [1, 1], routes }
     }
 
-    /// Rule 1.
+    /// Rule 1: the node sends its id across both gaps.
     fn enter(&mut self, stage: u8, cx: &mut impl Context<Signal<I>>) {
         self.state = State::Candidate { stage, first: None };
         for direction in [Direction::Clockwise, Direction::Anticlockwise] {
@@ -156,14 +156,16 @@ impl<I: Id, R: Routes> Entity for Bypass<I, R> {
         } else if matches!(self.state, State::Asleep(candidates) if candidates.include(cause)) {
             self.enter(1, cx);
         } else {
-            self.state = State::Relaying;
+            self.state = State::Defeated;
         }
     }
 
     #[inline]
     fn receive(&mut self, _: Port, signal: Signal<I>, cx: &mut impl Context<Signal<I>>) {
         match (&mut self.state, signal) {
+            // The message is in the middle of a gap, and only passes through this node.
             (_, Signal::Election(passing)) if passing.to_go > 0 => self.forward(passing, cx),
+            // Rules 2 and 3: it takes the new gap, and decides once it has both ids.
             (State::Candidate { stage, first }, Signal::Election(rival)) => {
                 self.gaps[rival.direction.reversed() as usize] = rival.travelled;
                 let (stage, latest) = (*stage, rival.id.cmp(&self.id));
@@ -171,10 +173,12 @@ impl<I: Id, R: Routes> Entity for Bypass<I, R> {
                 match first.min(latest) {
                     Ordering::Equal => self.win(cx),
                     Ordering::Greater => self.enter(stage + 1, cx),
-                    Ordering::Less => self.state = State::Relaying,
+                    Ordering::Less => self.state = State::Defeated,
                 }
             }
-            (State::Relaying, Signal::Election(election)) => self.cross_gap(election, cx),
+            // Rule 4: a defeated node relays the next stage across its gaps.
+            (State::Defeated, Signal::Election(election)) => self.cross_gap(election, cx),
+            // It follows, and on a chordal ring tells the next node.
             (_, Signal::Notify { leader, to_go }) => {
                 self.state = State::Follower(leader.clone());
                 if let Some(to_go) = to_go.checked_sub(1) {
@@ -190,7 +194,7 @@ impl<I: Id, R: Routes> Entity for Bypass<I, R> {
         match &self.state {
             State::Follower(leader) => Some(Role::Follower(leader)),
             State::Leader => Some(Role::Leader),
-            State::Asleep(_) | State::Candidate { .. } | State::Relaying => None,
+            State::Asleep(_) | State::Candidate { .. } | State::Defeated => None,
         }
     }
 

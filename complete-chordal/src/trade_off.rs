@@ -107,21 +107,25 @@ impl<I: Id> Entity for TradeOff<I> {
     #[inline]
     fn receive(&mut self, port: Port, signal: Signal<I>, cx: &mut impl Context<Signal<I>>) {
         match (&mut self.poll, signal) {
+            // The attacks follow CompleteElect's rules.
             (_, Signal::Captures(signal)) => {
                 self.captures.handle(port, signal, &mut cx.wrapping(Signal::Captures))
             }
+            // A finalist vetoes the claim of a larger id.
             (_, Signal::Claim(rival))
                 if self.captures.is_finalist() && self.captures.id < rival =>
             {
                 cx.send(port, Signal::Veto)
             }
+            // Any other node consents, and stops attacking.
             (_, Signal::Claim(_)) => {
                 self.captures.withdraw();
                 cx.send(port, Signal::Ok);
             }
+            // A finalist counts the answers to its claim.
             (Poll::Awaiting(awaited), Signal::Ok) => *awaited -= 1,
             (Poll::Awaiting(_), Signal::Veto) => self.poll = Poll::Vetoed,
-            // One veto settles it.
+            // After one veto, the other answers do not matter.
             (Poll::Vetoed, Signal::Ok | Signal::Veto) => {}
             (Poll::Unclaimed, answer) => unreachable!("{answer:?} answers no claim"),
         }

@@ -32,8 +32,8 @@ use core::cmp::Ordering;
 
 use election_core::prelude::*;
 
-use crate::contest::{Contest, Homonym, Reply};
 use crate::knowledge::{ASYMMETRIC_WITHIN_K, K, LYNDON, SLIDES, bound, described};
+use crate::rules::{Homonym, Reply, Rules};
 use crate::view::Label;
 
 /// A node that runs A_k.
@@ -61,9 +61,11 @@ impl<I: Id> Reading<I> {
     fn add(&mut self, x: &I) -> Option<u64> {
         let period = self.word.len();
         match x.cmp(&self.word[self.length % period]) {
+            // A rotation that starts later is smaller than the node's own word.
             Ordering::Less => return None,
-            // The period holds.
+            // The word goes on repeating.
             Ordering::Equal => {}
+            // The repetition ends, and all that has been read is one longer Lyndon word.
             Ordering::Greater => {
                 (period..self.length).for_each(|at| self.word.push(self.word[at - period].clone()));
                 self.word.push(x.clone());
@@ -74,8 +76,8 @@ impl<I: Id> Reading<I> {
     }
 }
 
-impl<I: Id> Contest<I> for Reader<I> {
-    type Ballot = Label<I>;
+impl<I: Id> Rules<I> for Reader<I> {
+    type Message = Label<I>;
 
     const DESCRIPTION: Description = Description {
         summary: "A_k: each node reads the ring until a label has come 2k+1 times; fast but large",
@@ -99,7 +101,9 @@ impl<I: Id> Contest<I> for Reader<I> {
     fn receive(&mut self, _: &I, k: u32, Label(x): Label<I>) -> Reply<Label<I>> {
         if let Self::Active(reading) = self {
             match reading.add(&x) {
+                // Another node reads a smaller word.
                 None => *self = Self::Passive,
+                // It has read more than two laps, and its word is the smallest rotation.
                 Some(copies) if copies > 2 * u64::from(k) => return Reply::Win,
                 // It may not have read two laps yet.
                 Some(_) => {}

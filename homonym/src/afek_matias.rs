@@ -35,7 +35,7 @@ use crate::knowledge::described;
 
 const DEFAULT_FLIPS: u8 = 64;
 const DEFAULT_BITS: u8 = 40;
-/// So that a whole rank fits in 64 bits.
+/// With eight bits for the tails, a whole rank then fits in 64 bits.
 const MOST_BITS: u8 = 56;
 
 const FLIPS: Parameter = Parameter {
@@ -120,6 +120,7 @@ impl<I: Id> Entity for AfekMatias<I> {
         Port::all(self.degree).for_each(|port| cx.send(port, self.own));
     }
 
+    /// A rank above all that the node has seen is passed on, and any other is dropped.
     #[inline]
     fn receive(&mut self, from: Port, rank: Rank, cx: &mut impl Context<Rank>) {
         if rank > self.largest {

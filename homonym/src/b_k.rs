@@ -29,8 +29,8 @@ use core::cmp::Ordering;
 
 use election_core::prelude::*;
 
-use crate::contest::{Contest, Homonym, Reply};
 use crate::knowledge::{ASYMMETRIC_WITHIN_K, K, LYNDON, SLIDES, bound, described};
+use crate::rules::{Homonym, Reply, Rules};
 
 /// A node that runs B_k.
 pub type HomonymB<I> = Homonym<I, Phase<I>>;
@@ -59,7 +59,7 @@ pub enum Phase<I> {
     },
     /// It has survived the phase, and waits for its next symbol.
     Shift {
-        /// As before.
+        /// In how many phases the symbol was its own label.
         outer: u32,
     },
     /// It has lost, and still passes symbols along.
@@ -75,8 +75,8 @@ impl<I: Id> Phase<I> {
     }
 }
 
-impl<I: Id> Contest<I> for Phase<I> {
-    type Ballot = Symbol<I>;
+impl<I: Id> Rules<I> for Phase<I> {
+    type Message = Symbol<I>;
 
     const DESCRIPTION: Description = Description {
         summary: "B_k: candidates compare their views one symbol a phase; small but slow",
@@ -99,27 +99,34 @@ impl<I: Id> Contest<I> for Phase<I> {
     fn receive(&mut self, label: &I, k: u32, symbol: Symbol<I>) -> Reply<Symbol<I>> {
         match (&mut *self, symbol) {
             (Self::Compare { known, inner, outer }, Symbol::Value(x)) => match x.cmp(known) {
+                // A larger symbol ends here.
                 Ordering::Greater => Reply::Discard,
+                // A smaller symbol defeats the node, and goes on.
                 Ordering::Less => {
                     *self = Self::Passive { known: known.clone() };
                     Reply::Send(Symbol::Value(x))
                 }
+                // Its own symbol: a smaller one may still be on the way.
                 Ordering::Equal if *inner < k => {
                     *inner += 1;
                     Reply::Send(Symbol::Value(x))
                 }
+                // Its own symbol for the k-th time: it has survived the phase.
                 Ordering::Equal => {
                     *self = Self::Shift { outer: *outer };
                     Reply::Send(Symbol::Shift(x))
                 }
             },
+            // Its view has shown its own label k + 1 times, so n phases have passed.
             (Self::Shift { outer }, Symbol::Shift(x)) if x == *label && *outer == k => Reply::Win,
+            // It starts the next phase with the next symbol of its view.
             (Self::Shift { outer }, Symbol::Shift(x)) => {
                 let outer = *outer + u32::from(x == *label);
                 let (next, value) = Self::begin(x, outer);
                 *self = next;
                 Reply::Send(value)
             }
+            // A passive node relays values, and swaps its symbol for the next one in each shift.
             (Self::Passive { .. }, value @ Symbol::Value(_)) => Reply::Send(value),
             (Self::Passive { known }, Symbol::Shift(x)) => {
                 Reply::Send(Symbol::Shift(core::mem::replace(known, x)))

@@ -113,6 +113,7 @@ impl<I: Id> Entity for ItaiRodeh<I> {
     #[inline]
     fn receive(&mut self, _: Port, signal: Signal, cx: &mut impl Context<Signal>) {
         match (self.state, signal) {
+            // Its own token is home. It draws again if the token met an equal number, and else leads.
             (State::Active { .. }, Signal::Token { hops, clean, .. }) if hops >= self.n => {
                 if clean == Some(false) {
                     self.draw(cx);
@@ -124,21 +125,25 @@ impl<I: Id> Entity for ItaiRodeh<I> {
             (State::Active { drawn: own }, Signal::Token { drawn, hops, clean }) => {
                 let onward = |clean| Signal::Token { drawn, hops: hops + 1, clean };
                 match drawn.cmp(&own) {
+                    // A tie: algorithm A marks the token, and B discards it and draws again.
                     Ordering::Equal if self.clean_bit => cx.send(Port::RIGHT, onward(Some(false))),
                     Ordering::Equal => self.draw(cx),
+                    // A larger number retires the node, and goes on.
                     Ordering::Greater => {
                         self.state = State::Passive;
                         cx.send(Port::RIGHT, onward(clean));
                     }
-                    // The token has lost.
+                    // A smaller number ends here.
                     Ordering::Less => {}
                 }
             }
+            // A passive node relays, and counts the hop.
             (State::Passive, Signal::Token { drawn, hops, clean }) if hops < self.n => {
                 cx.send(Port::RIGHT, Signal::Token { drawn, hops: hops + 1, clean });
             }
             // Only a broken restriction lets a token outlive its owner's candidacy or the election.
             (State::Passive | State::Announcing, Signal::Token { .. }) => {}
+            // The announcement makes one lap, and each node halts as it passes.
             (State::Active { .. } | State::Passive, Signal::Elected) => {
                 self.state = State::Follower;
                 cx.send(Port::RIGHT, Signal::Elected);
@@ -164,7 +169,7 @@ impl<I: Id> Entity for ItaiRodeh<I> {
         matches!(self.state, State::Leader | State::Follower)
     }
 
-    /// One of six states, and a number.
+    /// Three bits for one of six states, and the number drawn.
     #[inline]
     fn memory(&self) -> Option<Size> {
         Some(Size::bits(3) + Size::number(self.range.get() - 1))

@@ -26,7 +26,7 @@ pub(crate) const SLIDES: &str =
 pub(crate) const K: Parameter = Parameter {
     name: "k",
     about: "the most nodes that may share a label; by default the true number",
-    // Order does not matter to this, so it holds on any network that a run is forced on.
+    // The count does not depend on the labels' order, so it is right even if the network is no ring.
     default: |facts| Labelling::of(&facts.ranks()).multiplicity as u64,
     allowed: positive,
 };

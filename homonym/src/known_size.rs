@@ -27,8 +27,8 @@ use alloc::{vec, vec::Vec};
 
 use election_core::prelude::*;
 
-use crate::contest::{Contest, Homonym, Reply};
 use crate::knowledge::{N, RING, asymmetric, described, true_size};
+use crate::rules::{Homonym, Reply, Rules};
 
 /// A node that runs the known-size election.
 pub type KnownSize<I> = Homonym<I, Round<I>>;
@@ -37,11 +37,11 @@ pub type KnownSize<I> = Homonym<I, Round<I>>;
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Segment<I> {
-    /// The one that ends at the next candidate. Passive nodes add their labels.
+    /// The segment that ends at the next candidate. Passive nodes add their labels.
     Collect(#[size(size(_0))] Vec<I>),
-    /// The one before that.
+    /// The segment before the receiving candidate's own.
     First(#[size(size(_0))] Vec<I>),
-    /// The one before that again.
+    /// The segment before the `First`.
     Second(#[size(size(_0))] Vec<I>),
 }
 
@@ -58,8 +58,8 @@ pub enum Round<I> {
     Passive,
 }
 
-impl<I: Id> Contest<I> for Round<I> {
-    type Ballot = Segment<I>;
+impl<I: Id> Rules<I> for Round<I> {
+    type Message = Segment<I>;
 
     const DESCRIPTION: Description = Description {
         summary: "Candidates compare the segments between them, until one spans all n nodes",
@@ -82,9 +82,11 @@ impl<I: Id> Contest<I> for Round<I> {
     #[inline]
     fn receive(&mut self, label: &I, n: u32, segment: Segment<I>) -> Reply<Segment<I>> {
         let (next, segment) = match (&*self, segment) {
+            // Its segment is the whole ring, so no other candidate is left.
             (Self::Collecting, Segment::Collect(own)) if own.len() == n as usize => {
                 return Reply::Win;
             }
+            // It passes on its own segment, and then the one before.
             (Self::Collecting, Segment::Collect(own)) => {
                 (Self::AwaitingFirst(own.clone()), Segment::First(own))
             }
@@ -92,6 +94,7 @@ impl<I: Id> Contest<I> for Round<I> {
                 let kept = (first < *own).then(|| first.clone());
                 (Self::AwaitingSecond(kept), Segment::Second(first))
             }
+            // It starts another round if the middle segment is the least, and drops out if not.
             (Self::AwaitingSecond(Some(first)), Segment::Second(second)) if *first <= second => {
                 Self::start(label)
             }
@@ -99,6 +102,7 @@ impl<I: Id> Contest<I> for Round<I> {
                 *self = Self::Passive;
                 return Reply::Discard;
             }
+            // A passive node adds its label to a segment being collected, and relays the others.
             (Self::Passive, Segment::Collect(mut labels)) if labels.len() < n as usize => {
                 labels.push(label.clone());
                 (Self::Passive, Segment::Collect(labels))

@@ -4,9 +4,9 @@
 
 extern crate alloc;
 
-pub mod contest;
 mod knowledge;
 mod labelling;
+pub mod rules;
 pub mod view;
 
 pub mod a_k;

@@ -42,6 +42,7 @@ impl<I: Id> NoKnowledge<I> {
         Self { view: View::new(label), sent: 0 }
     }
 
+    /// Sends those labels of the first two periods of its view that it has not sent yet.
     fn pass_on(&mut self, cx: &mut impl Context<Label<I>>) {
         let labels = self.view.labels();
         let due = labels.len().min(2 * self.view.period());

@@ -61,6 +61,7 @@ impl<I: Id> Entity for SizeBound<I> {
         cx.send(Port::RIGHT, Label(self.view.labels()[0].clone()));
     }
 
+    /// It relays every label but its last, which its successor does not need.
     #[inline]
     fn receive(&mut self, _: Port, label: Label<I>, cx: &mut impl Context<Label<I>>) {
         self.view.push(label.0.clone());

@@ -28,8 +28,8 @@ use alloc::{format, string::String};
 
 use election_core::prelude::*;
 
-use crate::contest::{Contest, Homonym, Reply};
 use crate::knowledge::{K, RING, SLIDES, asymmetric, bound, described, within_k};
+use crate::rules::{Homonym, Reply, Rules};
 
 /// A node that runs U_k.
 pub type HomonymU<I> = Homonym<I, Counter>;
@@ -51,8 +51,8 @@ pub enum Counter {
     Passive,
 }
 
-impl<I: Id> Contest<I> for Counter {
-    type Ballot = Token<I>;
+impl<I: Id> Rules<I> for Counter {
+    type Message = Token<I>;
 
     const DESCRIPTION: Description = Description {
         summary: "U_k: counting tokens retire the repeated labels, then all but one of the rest",
@@ -72,21 +72,27 @@ impl<I: Id> Contest<I> for Counter {
     #[inline(always)]
     fn receive(&mut self, label: &I, k: u32, Token(x, c): Token<I>) -> Reply<Token<I>> {
         match (*self, x == *label) {
+            // Within the restrictions, a token with an active node's label has that node's count.
             (Self::Active { count }, true) if c != count => Reply::Unexpected(Token(x, c)),
+            // Its label has come back with the counter at k, so every rival has retired.
             (Self::Active { count }, true) if count == k => Reply::Win,
+            // Its label has come back earlier than that: node and token both count one more.
             (Self::Active { count }, true) => {
                 *self = Self::Active { count: count + 1 };
                 Reply::Send(Token(x, count + 1))
             }
+            // Another label goes on. It retires the node if its counter lags, which shows that the
+            // node's label is repeated, or if it ties and is smaller.
             (Self::Active { count }, false) => {
                 let is_repeated = c < count;
-                // At 0 the smaller label may itself be a repeated one.
+                // A tie at 0 does not count, as the smaller label may be a repeated one.
                 let is_outranked = c == count && count >= 1 && x < *label;
                 if is_repeated || is_outranked {
                     *self = Self::Passive;
                 }
                 Reply::Send(Token(x, c))
             }
+            // A passive node ends the tokens of its own label, and relays the rest.
             (Self::Passive, true) => Reply::Discard,
             (Self::Passive, false) => Reply::Send(Token(x, c)),
         }

@@ -49,13 +49,13 @@ impl<I: Id> View<I> {
         self.labels.push(x);
     }
 
-    /// The node's role if the first period is the whole ring. The Lyndon process has its smallest
-    /// label.
+    /// The node's role if the first period is the whole ring. A follower can name the leader, as the
+    /// Lyndon process always has the ring's smallest label.
     pub(crate) fn role(&self) -> Role<&I> {
         if self.is_lyndon { Role::Leader } else { Role::Follower(&self.labels[self.smallest]) }
     }
 
-    /// The labels with a border each, the place of the smallest, and a flag.
+    /// Its size: each label with its entry in `borders`, and then `smallest` and `is_lyndon`.
     pub(crate) fn memory(&self) -> Size {
         let length = self.labels.len() as u64;
         Size { ids: length, bits: (length + 1) * Size::number(length).bits + 1 }

@@ -107,18 +107,22 @@ impl<I: Id> Entity for HyperElect<I> {
     #[inline]
     fn receive(&mut self, port: Port, signal: Signal<I>, cx: &mut impl Context<Signal<I>>) {
         match (&self.state, signal) {
+            // DUELLIST (Figure 42): it wins the match, and enters the next stage.
             (&State::Duellist { stage }, Signal::Match { id, .. }) if self.id < id => {
                 self.advance(stage, cx);
             }
+            // DUELLIST (Figure 42): it loses, and remembers the path to the winner.
             (State::Duellist { .. }, Signal::Match { source, .. }) => {
                 self.state = State::Defeated { victor: source, leader: None };
             }
+            // DEFEATED (Figure 41): it sends the match one hop along its path, or on to its victor.
             (&State::Defeated { victor, .. }, Signal::Match { id, stage, source, dest }) => {
                 let dest = if dest == 0 { victor } else { dest };
                 let next = dest.trailing_zeros();
                 let (source, dest) = (source ^ 1 << next, dest ^ 1 << next);
                 cx.send(Port(next), Signal::Match { id, stage, source, dest });
             }
+            // DEFEATED (Figure 41): it passes the announcement to higher dimensions, and follows.
             (&State::Defeated { victor, leader: None }, Signal::Notify(leader)) => {
                 self.notify(&leader, port.0 + 1, cx);
                 self.state = State::Defeated { victor, leader: Some(leader) };

@@ -72,6 +72,7 @@ impl<I: Id> Entity for OrientedMesh<I> {
 
     fn wake(&mut self, cause: Wake, cx: &mut impl Context<Signal<I>>) {
         match self.up {
+            // The north-east corner leads as soon as it wakes. Any other node wakes the one above it.
             None => self.announce(self.id.clone(), cx),
             Some(up) if cause == Wake::By(up) => {} // only the announcement comes from above
             Some(up) => cx.send(up, Signal::Wake),
@@ -80,7 +81,7 @@ impl<I: Id> Entity for OrientedMesh<I> {
 
     fn receive(&mut self, _: Port, signal: Signal<I>, cx: &mut impl Context<Signal<I>>) {
         match signal {
-            Signal::Wake => {} // waking was all that it had to do
+            Signal::Wake => {} // the driver has already woken the node
             Signal::Notify(leader) => self.announce(leader, cx),
         }
     }

@@ -33,11 +33,12 @@ pub struct AllTheWay<I> {
     id: I,
     form: Candidates,
     stands: bool,
-    /// How many ids have come, its own included, and the smallest.
-    seen: u32,
-    least: Option<I>,
-    /// How many candidates there are, once its own id is home.
-    expected: Option<u32>,
+    /// How many ids have come, its own included.
+    count: u32,
+    /// The smallest of them.
+    min: Option<I>,
+    /// How many candidates there are. The figure's `known` says whether its own id has told it yet.
+    ring_size: Option<u32>,
     is_done: bool,
 }
 
@@ -59,21 +60,21 @@ pub enum Signal<I> {
 impl<I: Id> AllTheWay<I> {
     /// A sleeping node. Its two ports are [`Port::RIGHT`] and [`Port::LEFT`].
     pub fn new(id: I, form: Candidates) -> Self {
-        Self { id, form, stands: false, seen: 0, least: None, expected: None, is_done: false }
+        Self { id, form, stands: false, count: 0, min: None, ring_size: None, is_done: false }
     }
 
-    /// Acts on having seen every id.
+    /// CHECK, once the node has seen every id. If only initiators stand, the winner announces.
     fn conclude(&mut self, cx: &mut impl Context<Signal<I>>) {
         if self.form == Candidates::All {
             self.is_done = true;
-        } else if self.least.as_ref() == Some(&self.id) {
+        } else if self.min.as_ref() == Some(&self.id) {
             self.announce(Port::RIGHT, cx);
         }
     }
 
     fn announce(&mut self, port: Port, cx: &mut impl Context<Signal<I>>) {
         self.is_done = true;
-        cx.send(port, Signal::Notify(self.seen));
+        cx.send(port, Signal::Notify(self.count));
     }
 }
 
@@ -90,39 +91,42 @@ impl<I: Id> Entity for AllTheWay<I> {
 
     #[inline]
     fn receive(&mut self, port: Port, signal: Signal<I>, cx: &mut impl Context<Signal<I>>) {
+        // Exercise 9.4: the announcement ends a node that has seen every id.
         let Signal::Election { id, passed } = signal else {
             return self.announce(port.opposite(), cx);
         };
-        self.seen += 1;
-        if self.least.as_ref().is_none_or(|least| id < *least) {
-            self.least = Some(id.clone());
+        self.count += 1;
+        if self.min.as_ref().is_none_or(|min| id < *min) {
+            self.min = Some(id.clone());
         }
+        // AWAKE: its own id brings the number of candidates. Any other is counted, and goes on.
         if id == self.id {
-            self.expected = Some(passed);
+            self.ring_size = Some(passed);
         } else {
             let passed = passed.saturating_add(self.stands.into());
             cx.send(port.opposite(), Signal::Election { id, passed });
         }
-        if self.expected == Some(self.seen) {
+        // CHECK: has it seen them all?
+        if self.ring_size == Some(self.count) {
             self.conclude(cx);
         }
     }
 
     #[inline]
     fn role(&self) -> Option<Role<&I>> {
-        let least = self.least.as_ref().filter(|_| self.is_done)?;
-        Some(if *least == self.id { Role::Leader } else { Role::Follower(least) })
+        let min = self.min.as_ref().filter(|_| self.is_done)?;
+        Some(if *min == self.id { Role::Leader } else { Role::Follower(min) })
     }
 
     /// The announcement waits for any id that it has overtaken.
     #[inline]
     fn accepts(&self, _: Port, signal: &Signal<I>) -> bool {
-        !matches!(*signal, Signal::Notify(candidates) if self.seen < candidates)
+        !matches!(*signal, Signal::Notify(candidates) if self.count < candidates)
     }
 
     #[inline]
     fn phase(&self) -> Option<u64> {
-        Some(self.seen.into())
+        Some(self.count.into())
     }
 }
 

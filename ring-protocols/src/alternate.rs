@@ -2,8 +2,8 @@
 //!
 //! Stages compares both ways before anyone drops out. Here a candidate that loses on one side sends
 //! nothing to the other. Odd steps send ids to the right and even steps to the left, and a
-//! candidate survives if the id that it gets is larger than its own. The [`steps`](crate::steps)
-//! module has the rest.
+//! candidate survives if the id that it gets is larger than its own. The last candidate gets its
+//! own id back.
 //!
 //! - **Restrictions.** An oriented two-way ring. Distinct ids. Links may reorder.
 //! - **Winner.** The smallest id; in the minimum-initiator form, the smallest initiator.
@@ -24,21 +24,36 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+use core::cmp::Ordering;
+
 use election_core::prelude::*;
 
-use crate::ring::{BOTH_FORMS, TWO_WAY, described};
-use crate::stage::Stage;
-use crate::steps::{FIBONACCI_BOUND, Fate, Rule, Stepping};
+use crate::count::FIBONACCI_BOUND;
+use crate::ring::{BOTH_FORMS, Contest, NextState, OnRing, TWO_WAY, described};
+use crate::stage::{Election, Stage};
 use crate::worst;
 
 /// A node that runs Alternate.
-pub type Alternate<I> = Stepping<I, LeftThenRight>;
+pub type Alternate<I> = OnRing<I, Candidate>;
 
-/// Alternate's rule.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct LeftThenRight;
+/// The state CANDIDATE of Figure 20.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Candidate {
+    step: Stage,
+}
 
-impl Rule for LeftThenRight {
+impl Candidate {
+    #[inline(always)]
+    fn enter<I: Id>(step: Stage, id: &I, cx: &mut impl Context<Election<I>>) -> Self {
+        let port = if step.is_odd() { Port::RIGHT } else { Port::LEFT };
+        cx.send(port, Election { id: id.clone(), stage: step });
+        Self { step }
+    }
+}
+
+impl<I: Id> Contest<I> for Candidate {
+    type Message = Election<I>;
+
     const DESCRIPTION: Description = Description {
         summary: "A candidate must beat its left and its right neighbour in turn",
         origin: "Santoro's chapter",
@@ -50,12 +65,37 @@ impl Rule for LeftThenRight {
     };
 
     #[inline]
-    fn port(step: Stage) -> Port {
-        if step.is_odd() { Port::RIGHT } else { Port::LEFT }
+    fn stand(id: &I, cx: &mut impl Context<Election<I>>) -> Self {
+        Self::enter(Stage::FIRST, id, cx)
+    }
+
+    /// A message of a later step waits for that step, so links may reorder.
+    #[inline]
+    fn accepts(&self, _: Port, election: &Election<I>) -> bool {
+        election.stage == self.step
     }
 
     #[inline]
-    fn judge(&mut self, _: Stage, is_smaller: bool) -> Fate {
-        if is_smaller { Fate::Lose } else { Fate::Keep }
+    fn phase(&self) -> Option<u64> {
+        Some(self.step.into())
+    }
+
+    #[inline(always)]
+    fn receive(
+        &mut self,
+        id: &I,
+        _: Port,
+        election: Election<I>,
+        cx: &mut impl Context<Election<I>>,
+    ) -> NextState {
+        match election.id.cmp(id) {
+            // Figure 20: its own id has come back, so no other candidate is left.
+            Ordering::Equal => return NextState::Leader,
+            // Figure 21: a smaller id defeats it.
+            Ordering::Less => return NextState::Defeated,
+            // Figure 21: it survives a larger id, and sends its own the other way.
+            Ordering::Greater => *self = Self::enter(self.step.next(), id, cx),
+        }
+        NextState::Same
     }
 }

@@ -24,37 +24,35 @@
 
 use election_core::{Average, prelude::*};
 
-use crate::ring::{ANY, BOTH_FORMS, Contest, OnRing, Outcome, described};
+use crate::ring::{ANY, BOTH_FORMS, Contest, NextState, OnRing, described};
 use crate::worst;
 
 /// A node that runs AsFar.
-pub type AsFar<I> = OnRing<I, Filter<I>>;
+pub type AsFar<I> = OnRing<I, Awake<I>>;
 
 /// A candidate's id, on its way round.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Election<I>(pub I);
 
-/// What a node has seen of the candidates.
+/// The state AWAKE of Figure 8.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Filter<I> {
-    /// None: it does not stand, and no id has come.
-    Open,
-    /// This is the smallest.
-    Below(I),
+pub struct Awake<I> {
+    /// The smallest id seen so far. A node that does not stand starts with none.
+    min: Option<I>,
 }
 
-impl<I: Id> Filter<I> {
-    /// Stands for election, sending `id` out on `port`.
+impl<I: Id> Awake<I> {
+    /// INITIALIZE: the node stands, and sends its `id` out on `port`.
     #[inline]
-    pub(crate) fn launch(id: &I, port: Port, cx: &mut impl Context<Election<I>>) -> Self {
+    pub(crate) fn initialize(id: &I, port: Port, cx: &mut impl Context<Election<I>>) -> Self {
         cx.send(port, Election(id.clone()));
-        Self::Below(id.clone())
+        Self { min: Some(id.clone()) }
     }
 }
 
-impl<I: Id> Contest<I> for Filter<I> {
-    type Ballot = Election<I>;
+impl<I: Id> Contest<I> for Awake<I> {
+    type Message = Election<I>;
 
     const DESCRIPTION: Description = Description {
         aliases: &["chang-roberts", "lcr"],
@@ -76,11 +74,11 @@ impl<I: Id> Contest<I> for Filter<I> {
 
     #[inline]
     fn stand(id: &I, cx: &mut impl Context<Election<I>>) -> Self {
-        Self::launch(id, Port::RIGHT, cx)
+        Self::initialize(id, Port::RIGHT, cx)
     }
 
     fn abstain() -> Option<Self> {
-        Some(Self::Open)
+        Some(Self { min: None })
     }
 
     #[inline(always)]
@@ -88,14 +86,24 @@ impl<I: Id> Contest<I> for Filter<I> {
         &mut self,
         id: &I,
         port: Port,
-        Election(rival): Election<I>,
+        Election(value): Election<I>,
         cx: &mut impl Context<Election<I>>,
-    ) -> Outcome {
-        if matches!(self, Self::Below(smallest) if rival >= *smallest) {
-            return if rival == *id { Outcome::Won } else { Outcome::Open };
+    ) -> NextState {
+        match &self.min {
+            // Figure 8, value ≥ min: the id stops here. If it is the node's own, the node has won.
+            Some(min) if value >= *min => {
+                if value == *id {
+                    NextState::Leader
+                } else {
+                    NextState::Same
+                }
+            }
+            // Figure 8, value < min: the smallest id so far goes on.
+            Some(_) | None => {
+                self.min = Some(value.clone());
+                cx.send(port.opposite(), Election(value));
+                NextState::Same
+            }
         }
-        *self = Self::Below(rival.clone());
-        cx.send(port.opposite(), Election(rival));
-        Outcome::Open
     }
 }

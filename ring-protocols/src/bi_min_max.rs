@@ -28,10 +28,10 @@ use core::cmp::Ordering;
 
 use election_core::prelude::*;
 
+use crate::count::FIBONACCI_BOUND;
 use crate::min_max::survives;
-use crate::ring::{ANY, Contest, OnRing, Outcome, described};
+use crate::ring::{ANY, Contest, NextState, OnRing, described};
 use crate::stage::{Election, Stage};
-use crate::steps::FIBONACCI_BOUND;
 use crate::worst;
 
 /// A node that runs BiMinMax.
@@ -50,7 +50,7 @@ impl<I: Id> LastSent<I> {
 }
 
 impl<I: Id> Contest<I> for LastSent<I> {
-    type Ballot = Election<I>;
+    type Message = Election<I>;
 
     const DESCRIPTION: Description = Description {
         summary: "MinMax without orientation: every node judges by the last value that it sent",
@@ -73,16 +73,19 @@ impl<I: Id> Contest<I> for LastSent<I> {
         port: Port,
         Election { id, stage }: Election<I>,
         cx: &mut impl Context<Election<I>>,
-    ) -> Outcome {
+    ) -> NextState {
         let Self(last) = self;
         let stage = match stage.cmp(&last.stage) {
+            // It has met no value of this stage, so it relays this one.
             Ordering::Greater => stage,
-            Ordering::Equal if id == last.id => return Outcome::Won,
-            Ordering::Equal if survives(stage, id < last.id) => stage.next(),
-            // It has lost here, or a later stage has been by already.
-            Ordering::Equal | Ordering::Less => return Outcome::Open,
+            // MinMax's rule 2(a): the value has been all the way round.
+            Ordering::Equal if id == last.id => return NextState::Leader,
+            // MinMax's rule 2(b): the value survives, and enters the next stage.
+            Ordering::Equal if survives(&id, &last.id, stage) => stage.next(),
+            // The value has lost here, or a later stage has overtaken it.
+            Ordering::Equal | Ordering::Less => return NextState::Same,
         };
         *self = Self::send(port.opposite(), Election { id, stage }, cx);
-        Outcome::Open
+        NextState::Same
     }
 }

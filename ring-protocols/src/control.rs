@@ -32,7 +32,7 @@ use core::mem;
 use election_core::prelude::*;
 
 use crate::ring::{
-    BOTH_FORMS, Contest, Knowledge, OnRing, Outcome, TWO_WAY, described, send_both_ways,
+    BOTH_FORMS, Contest, Knowledge, NextState, OnRing, TWO_WAY, described, send_both_ways,
 };
 
 /// A node that runs Control.
@@ -95,14 +95,14 @@ pub enum Probe<I> {
     Back(I),
 }
 
-/// A node's part in the contest.
+/// The states of Figure 11.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Status {
     /// It waits for two probes.
     Candidate {
-        /// How far they go.
-        distance: u32,
-        /// Whether one is home.
+        /// How far they go: the figure's dis(stage).
+        limit: u32,
+        /// Whether one of them is home: the figure's `count`.
         has_one: bool,
     },
     /// It has seen a smaller id, and still swallows larger ones.
@@ -113,21 +113,21 @@ pub enum Status {
 
 impl Status {
     #[inline]
-    fn probe<I: Id>(id: &I, distance: u32, cx: &mut impl Context<Probe<I>>) -> Self {
-        send_both_ways(Probe::Forth { id: id.clone(), hops: distance }, cx);
-        Self::Candidate { distance, has_one: false }
+    fn probe<I: Id>(id: &I, limit: u32, cx: &mut impl Context<Probe<I>>) -> Self {
+        send_both_ways(Probe::Forth { id: id.clone(), hops: limit }, cx);
+        Self::Candidate { limit, has_one: false }
     }
 
-    /// Notes that one of the node's own probes is home. If both are, gives their distance.
+    /// CHECK: counts one of a candidate's own probes as home. If both are, gives their limit.
     #[inline]
-    fn complete_pair(&mut self) -> Option<u32> {
-        let Self::Candidate { distance, has_one } = self else { return None };
-        mem::replace(has_one, true).then_some(*distance)
+    fn check(&mut self) -> Option<u32> {
+        let Self::Candidate { limit, has_one } = self else { return None };
+        mem::replace(has_one, true).then_some(*limit)
     }
 }
 
 impl<I: Id> Contest<I, Prober<I>> for Status {
-    type Ballot = Probe<I>;
+    type Message = Probe<I>;
 
     const DESCRIPTION: Description = Description {
         aliases: &["hirschberg-sinclair", "hs"],
@@ -156,16 +156,17 @@ impl<I: Id> Contest<I, Prober<I>> for Status {
         port: Port,
         probe: Probe<I>,
         cx: &mut impl Context<Probe<I>>,
-    ) -> Outcome {
+    ) -> NextState {
         match probe {
+            // Its own probe has been all the way round. When the other has too, it is the leader.
             Probe::Forth { id, .. } if id == node.id => {
-                return if self.complete_pair().is_some() { Outcome::Won } else { Outcome::Open };
+                return if self.check().is_some() { NextState::Leader } else { NextState::Same };
             }
+            // CANDIDATE or DEFEATED: it swallows the probe of a larger id.
+            Probe::Forth { id, .. } if *self != Self::Bystander && id > node.id => {}
+            // PROCESS-MESSAGE: a smaller id defeats it, and goes on until its limit turns it round.
             Probe::Forth { id, hops } => {
                 if *self != Self::Bystander {
-                    if id > node.id {
-                        return Outcome::Open; // swallowed
-                    }
                     *self = Self::Defeated;
                 }
                 if hops > 1 {
@@ -174,14 +175,16 @@ impl<I: Id> Contest<I, Prober<I>> for Status {
                     cx.send(port, Probe::Back(id));
                 }
             }
+            // CANDIDATE: two replies start the next stage. DEFEATED: its own replies end here.
             Probe::Back(id) if id == node.id => {
-                if let Some(distance) = self.complete_pair() {
-                    *self = Self::probe(&id, distance.saturating_mul(node.base), cx);
+                if let Some(limit) = self.check() {
+                    *self = Self::probe(&id, limit.saturating_mul(node.base), cx);
                 }
             }
+            // DEFEATED: it relays another node's reply.
             Probe::Back(id) => cx.send(port.opposite(), Probe::Back(id)),
         }
-        Outcome::Open
+        NextState::Same
     }
 }
 

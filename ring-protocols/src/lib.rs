@@ -7,7 +7,6 @@ extern crate alloc;
 mod count;
 pub mod ring;
 pub mod stage;
-pub mod steps;
 mod worst;
 
 pub mod all_the_way;

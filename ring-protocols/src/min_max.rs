@@ -1,8 +1,8 @@
 //! **MinMax**: the smaller value survives an odd stage, and the larger an even one.
 //!
-//! Each stage is one of the [`steps`](crate::steps): a value travels to the next candidate, and is
-//! compared with the value that this candidate sent. If it survives, the candidate takes it into
-//! the next stage. If not, value and candidate both drop out.
+//! In each stage a value travels to the next candidate, and is compared with the value that this
+//! candidate sent. If it survives, the candidate takes it into the next stage. If not, value and
+//! candidate both drop out.
 //!
 //! - **Restrictions.** A directed or oriented ring. Distinct ids. Links may reorder.
 //! - **Winner.** The node that holds the last value. The order of the candidates' ids fixes which.
@@ -26,19 +26,32 @@
 
 use election_core::prelude::*;
 
-use crate::ring::{BOTH_FORMS, ONE_WAY, described};
-use crate::stage::Stage;
-use crate::steps::{FIBONACCI_BOUND, Fate, Rule, Stepping};
+use crate::count::FIBONACCI_BOUND;
+use crate::ring::{BOTH_FORMS, Contest, NextState, ONE_WAY, OnRing, described};
+use crate::stage::{Election, Stage};
 use crate::worst;
 
 /// A node that runs MinMax.
-pub type MinMax<I> = Stepping<I, MinThenMax>;
+pub type MinMax<I> = OnRing<I, Candidate<I>>;
 
-/// MinMax's rule.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct MinThenMax;
+/// The state CANDIDATE of Figure 29, with the value and stage that the node sent last.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Candidate<I> {
+    value: I,
+    stage: Stage,
+}
 
-impl Rule for MinThenMax {
+impl<I: Id> Candidate<I> {
+    #[inline(always)]
+    fn originate(value: I, stage: Stage, cx: &mut impl Context<Election<I>>) -> Self {
+        cx.send(Port::RIGHT, Election { id: value.clone(), stage });
+        Self { value, stage }
+    }
+}
+
+impl<I: Id> Contest<I> for Candidate<I> {
+    type Message = Election<I>;
+
     const DESCRIPTION: Description = Description {
         aliases: &["peterson"],
         summary: "The smaller of two values survives an odd stage, and the larger an even one",
@@ -51,13 +64,45 @@ impl Rule for MinThenMax {
     };
 
     #[inline]
-    fn judge(&mut self, stage: Stage, is_smaller: bool) -> Fate {
-        if survives(stage, is_smaller) { Fate::Adopt } else { Fate::Lose }
+    fn stand(id: &I, cx: &mut impl Context<Election<I>>) -> Self {
+        Self::originate(id.clone(), Stage::FIRST, cx)
+    }
+
+    /// A message of a later stage waits for that stage, so links may reorder.
+    #[inline]
+    fn accepts(&self, _: Port, election: &Election<I>) -> bool {
+        election.stage == self.stage
+    }
+
+    #[inline]
+    fn phase(&self) -> Option<u64> {
+        Some(self.stage.into())
+    }
+
+    #[inline(always)]
+    fn receive(
+        &mut self,
+        _: &I,
+        _: Port,
+        Election { id: value, stage }: Election<I>,
+        cx: &mut impl Context<Election<I>>,
+    ) -> NextState {
+        if value == self.value {
+            // Rule 2(a): its value has been all the way round.
+            NextState::Leader
+        } else if survives(&value, &self.value, stage) {
+            // Rule 2(b), Figure 30: it takes the received value into the next stage.
+            *self = Self::originate(value, stage.next(), cx);
+            NextState::Same
+        } else {
+            // Rule 2(b), Figure 30: it discards the value, and drops out.
+            NextState::Defeated
+        }
     }
 }
 
-/// Whether a value survives `stage`, given whether it `is_smaller` than the one that it meets.
-#[inline]
-pub(crate) fn survives(stage: Stage, is_smaller: bool) -> bool {
-    is_smaller == stage.is_odd()
+/// Whether `value` survives meeting `other`: the smaller does in an odd stage, the larger in an even.
+#[inline(always)]
+pub(crate) fn survives<I: Ord>(value: &I, other: &I, stage: Stage) -> bool {
+    (value < other) == stage.is_odd()
 }

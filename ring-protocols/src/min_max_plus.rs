@@ -29,7 +29,7 @@ use election_core::prelude::*;
 
 use crate::count::{fibonacci, fibonacci_stages};
 use crate::min_max::survives;
-use crate::ring::{Contest, ONE_WAY, OnRing, Outcome, described};
+use crate::ring::{Contest, NextState, ONE_WAY, OnRing, described};
 use crate::stage::Stage;
 
 /// A node that runs MinMax+.
@@ -53,22 +53,31 @@ pub struct Envelope<I> {
 pub struct Originator<I> {
     value: I,
     stage: Stage,
-    /// The highest stage that it has seen since. It is a candidate until it has seen one.
-    seen: Option<Stage>,
+    state: State,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum State {
+    Candidate,
+    /// It may yet be a candidate again. `seen` is the highest stage that has reached it.
+    Defeated {
+        seen: Stage,
+    },
 }
 
 impl<I: Id> Originator<I> {
+    /// Becomes a candidate of `stage`. Rule I limits the hops of an even stage s to F(s + 2).
     #[inline]
     fn originate(value: I, stage: Stage, cx: &mut impl Context<Envelope<I>>) -> Self {
         let limit = if stage.is_odd() { 0 } else { fibonacci(u64::from(stage) + 2) };
         let hops = limit.try_into().unwrap_or(u32::MAX);
         cx.send(Port::RIGHT, Envelope { value: value.clone(), stage, hops });
-        Self { value, stage, seen: None }
+        Self { value, stage, state: State::Candidate }
     }
 }
 
 impl<I: Id> Contest<I> for Originator<I> {
-    type Ballot = Envelope<I>;
+    type Message = Envelope<I>;
 
     const DESCRIPTION: Description = Description {
         aliases: &["higham-przytycka"],
@@ -91,28 +100,34 @@ impl<I: Id> Contest<I> for Originator<I> {
         _: Port,
         Envelope { value, stage, hops }: Envelope<I>,
         cx: &mut impl Context<Envelope<I>>,
-    ) -> Outcome {
-        if stage < self.seen.unwrap_or(self.stage) {
-            return Outcome::Open; // overtaken by a later stage
-        }
-        let is_candidate = self.seen.replace(stage).is_none();
-        if is_candidate && value == self.value {
-            return Outcome::Won;
-        }
-        let meets_rival = is_candidate && stage == self.stage;
-        let is_promoted = if meets_rival {
-            survives(stage, value < self.value)
-        } else if stage.is_odd() {
-            stage == self.stage.next() && value < self.value
-        } else {
-            hops <= 1
+    ) -> NextState {
+        let is_promoted = match self.state {
+            // An envelope that a later stage has overtaken is dropped.
+            State::Candidate if stage < self.stage => return NextState::Same,
+            State::Defeated { seen } if stage < seen => return NextState::Same,
+            // MinMax's rule 2(a): its value has been all the way round.
+            State::Candidate if value == self.value => return NextState::Leader,
+            // MinMax's rule 2(b): it takes the value into the next stage, or both drop out.
+            State::Candidate if stage == self.stage => {
+                if !survives(&value, &self.value, stage) {
+                    self.state = State::Defeated { seen: stage };
+                    return NextState::Same;
+                }
+                true
+            }
+            // By rules III and V a later stage defeats a candidate, so the rest is for both states.
+            // Rule IV: it sent a larger value in the even stage before, so this one will survive.
+            _ if stage.is_odd() => stage == self.stage.next() && value < self.value,
+            // Rule II: the envelope has used up its hops.
+            _ => hops <= 1,
         };
         if is_promoted {
             *self = Self::originate(value, stage.next(), cx);
-        } else if !meets_rival {
+        } else {
+            self.state = State::Defeated { seen: stage };
             cx.send(Port::RIGHT, Envelope { value, stage, hops: hops.saturating_sub(1) });
         }
-        Outcome::Open
+        NextState::Same
     }
 }
 

@@ -25,20 +25,20 @@ use core::num::NonZeroU32;
 
 use election_core::prelude::*;
 
-use crate::as_far::{Election, Filter};
-use crate::ring::{Contest, OnRing, Outcome, TWO_WAY};
+use crate::as_far::{Awake, Election};
+use crate::ring::{Contest, NextState, OnRing, TWO_WAY};
 
 /// A node that runs ProbAsFar.
 pub type ProbAsFar<I> = OnRing<I, EitherWay<I>>;
 
 /// AsFar's state, at a node that flips a coin when it stands.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct EitherWay<I>(Filter<I>);
+pub struct EitherWay<I>(Awake<I>);
 
 const PORTS: NonZeroU32 = NonZeroU32::new(2).unwrap();
 
 impl<I: Id> Contest<I> for EitherWay<I> {
-    type Ballot = Election<I>;
+    type Message = Election<I>;
 
     const DESCRIPTION: Description = Description {
         name: "prob-as-far",
@@ -47,16 +47,16 @@ impl<I: Id> Contest<I> for EitherWay<I> {
         origin: "Korach, Rotem and Santoro",
         restrictions: TWO_WAY,
         average: None,
-        ..Filter::<I>::DESCRIPTION
+        ..Awake::<I>::DESCRIPTION
     };
 
     #[inline]
     fn stand(id: &I, cx: &mut impl Context<Election<I>>) -> Self {
-        Self(Filter::launch(id, Port(cx.choose(PORTS)), cx))
+        Self(Awake::initialize(id, Port(cx.choose(PORTS)), cx))
     }
 
     fn abstain() -> Option<Self> {
-        Filter::abstain().map(Self)
+        Awake::abstain().map(Self)
     }
 
     #[inline(always)]
@@ -66,7 +66,7 @@ impl<I: Id> Contest<I> for EitherWay<I> {
         port: Port,
         rival: Election<I>,
         cx: &mut impl Context<Election<I>>,
-    ) -> Outcome {
+    ) -> NextState {
         self.0.receive(id, port, rival, cx)
     }
 }

@@ -1,7 +1,7 @@
 //! What the ring protocols have in common: waking, relaying, and the lap that announces the winner.
 //!
-//! A protocol is a [`Contest`]: the rules for a node that is still in play. [`OnRing`] makes an
-//! entity of it.
+//! Most of the chapter's figures share their rules for ASLEEP, DEFEATED, FOLLOWER and LEADER, so
+//! [`OnRing`] has those once. A protocol is a [`Contest`]: its other states, and their rules.
 
 use core::{fmt, hash::Hash};
 
@@ -9,33 +9,33 @@ use election_core::prelude::*;
 
 /// The state and rules of a node that still has a part in deciding the election.
 ///
-/// A node knows itself as an `N`: its id, unless the protocol has parameters.
+/// `N` is what a node knows from the start: its id, and the protocol's parameters if it has any.
 pub trait Contest<I, N = I>: Clone + Eq + Hash + fmt::Debug {
     /// The messages that decide the election.
-    type Ballot: Message;
+    type Message: Message;
 
     /// The protocol's names, restrictions and bound.
     const DESCRIPTION: Description;
 
-    /// Enters `node` as a candidate.
-    fn stand(node: &N, cx: &mut impl Context<Self::Ballot>) -> Self;
+    /// The figures' INITIALIZE: `node` becomes a candidate, and sends its first messages.
+    fn stand(node: &N, cx: &mut impl Context<Self::Message>) -> Self;
 
-    /// The state of a node that wakes and does not stand. By default it only relays.
+    /// The state of a node that wakes and does not stand. With `None`, it is defeated at once.
     fn abstain() -> Option<Self> {
         None
     }
 
-    /// Handles a ballot at `node`.
+    /// Handles a message at `node`.
     fn receive(
         &mut self,
         node: &N,
         port: Port,
-        ballot: Self::Ballot,
-        cx: &mut impl Context<Self::Ballot>,
-    ) -> Outcome;
+        message: Self::Message,
+        cx: &mut impl Context<Self::Message>,
+    ) -> NextState;
 
     /// As [`Entity::accepts`].
-    fn accepts(&self, _port: Port, _ballot: &Self::Ballot) -> bool {
+    fn accepts(&self, _port: Port, _message: &Self::Message) -> bool {
         true
     }
 
@@ -47,7 +47,7 @@ pub trait Contest<I, N = I>: Clone + Eq + Hash + fmt::Debug {
 
 /// What a node knows from the start.
 pub trait Knowledge<I>: Clone + Eq + Hash + fmt::Debug {
-    /// Picks it out of what the model offers.
+    /// Takes what the protocol needs from all that the node may know.
     fn of(local: Local<'_, I>) -> Self;
 
     /// The node's id.
@@ -66,28 +66,28 @@ impl<I: Id> Knowledge<I> for I {
     }
 }
 
-/// Where a ballot leaves the node that handled it.
+/// What a node becomes once it has handled a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    /// Still in play.
-    Open,
-    /// Out of play: it relays every ballot from now on, those it has put aside included.
+pub enum NextState {
+    /// It stays in the contest.
+    Same,
+    /// It relays every message from now on, including those that it had not yet accepted.
     Defeated,
     /// It is the leader.
-    Won,
+    Leader,
 }
 
 /// A message on the ring.
 #[derive(Clone, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub enum Signal<B, I> {
+pub enum Signal<M, I> {
     /// Part of the contest.
-    Ballot(#[nested] B),
+    Election(#[nested] M),
     /// The leader's id, on its one lap.
     Notify(I),
 }
 
-/// The entity that plays the contest `C`, and then announces or learns the winner.
+/// The entity that runs the contest `C`, and then announces or learns the winner.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct OnRing<I, C, N = I> {
     node: N,
@@ -97,8 +97,9 @@ pub struct OnRing<I, C, N = I> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum State<C, I> {
     Asleep(Candidates),
-    Playing(C),
-    Relaying,
+    /// In one of the protocol's own states.
+    Active(C),
+    Defeated,
     Leader,
     Follower(I),
 }
@@ -115,37 +116,41 @@ impl<I: Id, C: Contest<I, N>, N: Knowledge<I>> OnRing<I, C, N> {
 
 impl<I: Id, C: Contest<I, N>, N: Knowledge<I>> Entity for OnRing<I, C, N> {
     type Id = I;
-    type Message = Signal<C::Ballot, I>;
+    type Message = Signal<C::Message, I>;
 
+    /// ASLEEP: an initiator stands. So does a node that a message wakes, unless only initiators may.
     #[inline]
     fn wake(&mut self, cause: Wake, cx: &mut impl Context<Self::Message>) {
         self.state = if matches!(self.state, State::Asleep(candidates) if candidates.include(cause))
         {
-            State::Playing(C::stand(&self.node, &mut cx.wrapping(Signal::Ballot)))
+            State::Active(C::stand(&self.node, &mut cx.wrapping(Signal::Election)))
         } else {
-            C::abstain().map_or(State::Relaying, State::Playing)
+            C::abstain().map_or(State::Defeated, State::Active)
         };
     }
 
     #[inline(always)]
     fn receive(&mut self, port: Port, signal: Self::Message, cx: &mut impl Context<Self::Message>) {
         match (&mut self.state, signal) {
-            (State::Playing(contest), Signal::Ballot(ballot)) => {
-                let outcome =
-                    contest.receive(&self.node, port, ballot, &mut cx.wrapping(Signal::Ballot));
-                match outcome {
-                    Outcome::Open => {}
-                    Outcome::Defeated => self.state = State::Relaying,
-                    Outcome::Won => {
+            (State::Active(contest), Signal::Election(message)) => {
+                let next =
+                    contest.receive(&self.node, port, message, &mut cx.wrapping(Signal::Election));
+                match next {
+                    NextState::Same => {}
+                    NextState::Defeated => self.state = State::Defeated,
+                    // NOTIFY: the winner starts the announcement.
+                    NextState::Leader => {
                         self.state = State::Leader;
                         cx.send(Port::RIGHT, Signal::Notify(self.node.id().clone()));
                     }
                 }
             }
-            (State::Relaying, Signal::Ballot(ballot)) => {
-                cx.send(port.opposite(), Signal::Ballot(ballot))
+            // DEFEATED: it relays everything.
+            (State::Defeated, Signal::Election(message)) => {
+                cx.send(port.opposite(), Signal::Election(message))
             }
-            (State::Playing(_) | State::Relaying, Signal::Notify(leader)) => {
+            // Receiving Notify: it passes the announcement on, and follows.
+            (State::Active(_) | State::Defeated, Signal::Notify(leader)) => {
                 self.state = State::Follower(leader.clone());
                 cx.send(port.opposite(), Signal::Notify(leader));
             }
@@ -160,21 +165,21 @@ impl<I: Id, C: Contest<I, N>, N: Knowledge<I>> Entity for OnRing<I, C, N> {
         match &self.state {
             State::Leader => Some(Role::Leader),
             State::Follower(leader) => Some(Role::Follower(leader)),
-            State::Asleep(_) | State::Playing(_) | State::Relaying => None,
+            State::Asleep(_) | State::Active(_) | State::Defeated => None,
         }
     }
 
     #[inline]
     fn accepts(&self, port: Port, signal: &Self::Message) -> bool {
         match (&self.state, signal) {
-            (State::Playing(contest), Signal::Ballot(ballot)) => contest.accepts(port, ballot),
+            (State::Active(contest), Signal::Election(message)) => contest.accepts(port, message),
             _ => true,
         }
     }
 
     #[inline]
     fn phase(&self) -> Option<u64> {
-        if let State::Playing(contest) = &self.state { contest.phase() } else { Some(u64::MAX) }
+        if let State::Active(contest) = &self.state { contest.phase() } else { Some(u64::MAX) }
     }
 }
 
@@ -188,11 +193,11 @@ impl<I: Id, C: Contest<I, N>, N: Knowledge<I>> Protocol for OnRing<I, C, N> {
     }
 }
 
-/// Sends `ballot` to the right, and then to the left.
+/// Sends `message` to the right, and then to the left.
 #[inline(always)]
-pub(crate) fn send_both_ways<B: Clone>(ballot: B, cx: &mut impl Context<B>) {
-    cx.send(Port::RIGHT, ballot.clone());
-    cx.send(Port::LEFT, ballot);
+pub(crate) fn send_both_ways<M: Clone>(message: M, cx: &mut impl Context<M>) {
+    cx.send(Port::RIGHT, message.clone());
+    cx.send(Port::LEFT, message);
 }
 
 /// Any ring at all.
@@ -212,14 +217,14 @@ pub(crate) const fn described(name: &'static str, restrictions: Restrictions) ->
 /// Shows the state alone: whoever prints a node names it and its id.
 impl<I: fmt::Debug, C: fmt::Debug, N> fmt::Debug for OnRing<I, C, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let State::Playing(contest) = &self.state { contest.fmt(f) } else { self.state.fmt(f) }
+        if let State::Active(contest) = &self.state { contest.fmt(f) } else { self.state.fmt(f) }
     }
 }
 
-impl<B: fmt::Debug, I: fmt::Debug> fmt::Debug for Signal<B, I> {
+impl<M: fmt::Debug, I: fmt::Debug> fmt::Debug for Signal<M, I> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Ballot(ballot) => ballot.fmt(f),
+            Self::Election(message) => message.fmt(f),
             Self::Notify(leader) => f.debug_tuple("Notify").field(leader).finish(),
         }
     }

@@ -1,4 +1,4 @@
-//! Stage numbers, and the ballot of most protocols that have them.
+//! Stage numbers, and the message of most protocols that have them.
 
 use core::{fmt, num::NonZeroU32};
 

@@ -27,31 +27,39 @@ use core::cmp::Ordering;
 
 use election_core::prelude::*;
 
-use crate::ring::{BOTH_FORMS, Contest, OnRing, Outcome, TWO_WAY, described, send_both_ways};
+use crate::ring::{BOTH_FORMS, Contest, NextState, OnRing, TWO_WAY, described, send_both_ways};
 use crate::stage::{Election, Stage};
 use crate::{count, worst};
 
 /// A node that runs Stages.
-pub type Stages<I> = OnRing<I, Candidate>;
+pub type Stages<I> = OnRing<I, Survivor>;
 
 /// A node that has survived so far.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Candidate {
+pub struct Survivor {
     stage: Stage,
-    /// How the first id of this stage compared with its own.
-    first: Option<Ordering>,
+    state: State,
 }
 
-impl Candidate {
+/// The states of Figure 14.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum State {
+    /// Neither id of this stage has come.
+    Candidate,
+    /// The first has. In place of the figure's `min`, the node keeps how it compared with its own.
+    Waiting(Ordering),
+}
+
+impl Survivor {
     #[inline(always)]
     fn enter<I: Id>(stage: Stage, id: &I, cx: &mut impl Context<Election<I>>) -> Self {
         send_both_ways(Election { id: id.clone(), stage }, cx);
-        Self { stage, first: None }
+        Self { stage, state: State::Candidate }
     }
 }
 
-impl<I: Id> Contest<I> for Candidate {
-    type Ballot = Election<I>;
+impl<I: Id> Contest<I> for Survivor {
+    type Message = Election<I>;
 
     const DESCRIPTION: Description = Description {
         aliases: &["franklin"],
@@ -71,6 +79,7 @@ impl<I: Id> Contest<I> for Candidate {
         Self::enter(Stage::FIRST, id, cx)
     }
 
+    /// A message of a later stage waits for that stage, so links may reorder.
     #[inline]
     fn accepts(&self, _: Port, rival: &Election<I>) -> bool {
         rival.stage == self.stage
@@ -88,18 +97,18 @@ impl<I: Id> Contest<I> for Candidate {
         _: Port,
         rival: Election<I>,
         cx: &mut impl Context<Election<I>>,
-    ) -> Outcome {
-        let latest = rival.id.cmp(id);
-        let Some(first) = self.first.replace(latest) else {
-            return Outcome::Open;
-        };
-        match first.min(latest) {
-            Ordering::Less => Outcome::Defeated,
-            Ordering::Equal => Outcome::Won,
-            Ordering::Greater => {
-                *self = Self::enter(self.stage.next(), id, cx);
-                Outcome::Open
-            }
+    ) -> NextState {
+        let received = rival.id.cmp(id);
+        match self.state {
+            // CANDIDATE: the first id of the stage decides nothing yet.
+            State::Candidate => self.state = State::Waiting(received),
+            // WAITING: the smaller of the two ids decides. Its own id means that it is alone.
+            State::Waiting(first) => match first.min(received) {
+                Ordering::Less => return NextState::Defeated,
+                Ordering::Equal => return NextState::Leader,
+                Ordering::Greater => *self = Self::enter(self.stage.next(), id, cx),
+            },
         }
+        NextState::Same
     }
 }

@@ -29,7 +29,7 @@ use core::{cmp::Ordering, mem};
 
 use election_core::prelude::*;
 
-use crate::ring::{BOTH_FORMS, Contest, OnRing, Outcome, TWO_WAY, described, send_both_ways};
+use crate::ring::{BOTH_FORMS, Contest, NextState, OnRing, TWO_WAY, described, send_both_ways};
 use crate::stage::Stage;
 use crate::{count, worst};
 
@@ -39,7 +39,7 @@ pub type StagesFeedback<I> = OnRing<I, Status<I>>;
 /// A message from one candidate to the next.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub enum Ballot<I> {
+pub enum Signal<I> {
     /// The sender's id, in this stage.
     Election(I, Stage),
     /// A vote for the receiver, in this stage.
@@ -60,15 +60,15 @@ enum State<I> {
     /// Its id is below both, and it waits for their feedback.
     Waiting {
         id: I,
-        has_one: bool,
+        has_feedback: bool,
     },
     Defeated,
 }
 
 impl<I: Id> Status<I> {
     #[inline]
-    fn enter(stage: Stage, id: &I, cx: &mut impl Context<Ballot<I>>) -> Self {
-        send_both_ways(Ballot::Election(id.clone(), stage), cx);
+    fn enter(stage: Stage, id: &I, cx: &mut impl Context<Signal<I>>) -> Self {
+        send_both_ways(Signal::Election(id.clone(), stage), cx);
         Self { stage, state: State::Comparing(None) }
     }
 
@@ -79,27 +79,30 @@ impl<I: Id> Status<I> {
         id: &I,
         [first, second]: [I; 2],
         port: Port,
-        cx: &mut impl Context<Ballot<I>>,
-    ) -> Outcome {
+        cx: &mut impl Context<Signal<I>>,
+    ) -> NextState {
         let least = (&first).min(&second);
         self.state = match least.cmp(id) {
-            Ordering::Equal => return Outcome::Won,
-            Ordering::Greater => State::Waiting { id: id.clone(), has_one: false },
+            // Its own id has come back, so no other candidate is left.
+            Ordering::Equal => return NextState::Leader,
+            // It is below both, and survives if both send feedback.
+            Ordering::Greater => State::Waiting { id: id.clone(), has_feedback: false },
+            // It has lost, and sends feedback to the smaller neighbour.
             Ordering::Less => {
                 for (port, rival) in [(port.opposite(), &first), (port, &second)] {
                     if rival == least {
-                        cx.send(port, Ballot::Feedback(self.stage));
+                        cx.send(port, Signal::Feedback(self.stage));
                     }
                 }
                 State::Defeated
             }
         };
-        Outcome::Open
+        NextState::Same
     }
 }
 
 impl<I: Id> Contest<I> for Status<I> {
-    type Ballot = Ballot<I>;
+    type Message = Signal<I>;
 
     const DESCRIPTION: Description = Description {
         summary: "A candidate survives a stage if both neighbouring candidates vote for it",
@@ -114,17 +117,19 @@ impl<I: Id> Contest<I> for Status<I> {
     };
 
     #[inline]
-    fn stand(id: &I, cx: &mut impl Context<Ballot<I>>) -> Self {
+    fn stand(id: &I, cx: &mut impl Context<Signal<I>>) -> Self {
         Self::enter(Stage::FIRST, id, cx)
     }
 
+    /// Feedback waits until the node has both ids. While the node waits for feedback, a larger id of
+    /// the next stage waits too.
     #[inline]
-    fn accepts(&self, _: Port, ballot: &Ballot<I>) -> bool {
-        match (&self.state, ballot) {
-            (State::Comparing(_), Ballot::Election(_, stage)) => *stage == self.stage,
-            (State::Comparing(_), Ballot::Feedback(_)) => false,
-            (State::Waiting { id, .. }, Ballot::Election(rival, _)) => rival < id,
-            (State::Waiting { .. }, Ballot::Feedback(_)) | (State::Defeated, _) => true,
+    fn accepts(&self, _: Port, signal: &Signal<I>) -> bool {
+        match (&self.state, signal) {
+            (State::Comparing(_), Signal::Election(_, stage)) => *stage == self.stage,
+            (State::Comparing(_), Signal::Feedback(_)) => false,
+            (State::Waiting { id, .. }, Signal::Election(rival, _)) => rival < id,
+            (State::Waiting { .. }, Signal::Feedback(_)) | (State::Defeated, _) => true,
         }
     }
 
@@ -142,27 +147,30 @@ impl<I: Id> Contest<I> for Status<I> {
         &mut self,
         id: &I,
         port: Port,
-        ballot: Ballot<I>,
-        cx: &mut impl Context<Ballot<I>>,
-    ) -> Outcome {
-        match (&mut self.state, ballot) {
-            (State::Comparing(first), Ballot::Election(rival, _)) => match first.take() {
+        signal: Signal<I>,
+        cx: &mut impl Context<Signal<I>>,
+    ) -> NextState {
+        match (&mut self.state, signal) {
+            // A candidate votes once it has an id from each side.
+            (State::Comparing(first), Signal::Election(rival, _)) => match first.take() {
                 None => *first = Some(rival),
                 Some(first) => return self.vote(id, [first, rival], port, cx),
             },
-            (State::Comparing(_), Ballot::Feedback(_)) => unreachable!("early feedback is held"),
-            (State::Waiting { has_one, .. }, Ballot::Feedback(_)) => {
-                if mem::replace(has_one, true) {
+            (State::Comparing(_), Signal::Feedback(_)) => unreachable!("early feedback is held"),
+            // Feedback from both sides takes it into the next stage.
+            (State::Waiting { has_feedback, .. }, Signal::Feedback(_)) => {
+                if mem::replace(has_feedback, true) {
                     *self = Self::enter(self.stage.next(), id, cx);
                 }
             }
-            // A vote for this node, which has lost all the same.
-            (State::Defeated, Ballot::Feedback(stage)) if stage == self.stage => {}
-            (State::Waiting { .. }, ballot @ Ballot::Election(..)) | (State::Defeated, ballot) => {
+            // This feedback was meant for the node itself, which has already lost.
+            (State::Defeated, Signal::Feedback(stage)) if stage == self.stage => {}
+            // A smaller id of the next stage defeats a waiting node, and a defeated node relays.
+            (State::Waiting { .. }, signal @ Signal::Election(..)) | (State::Defeated, signal) => {
                 self.state = State::Defeated;
-                cx.send(port.opposite(), ballot);
+                cx.send(port.opposite(), signal);
             }
         }
-        Outcome::Open
+        NextState::Same
     }
 }

@@ -24,7 +24,7 @@
 
 use election_core::prelude::*;
 
-use crate::ring::{Contest, OnRing, Outcome, send_both_ways};
+use crate::ring::{Contest, NextState, OnRing, send_both_ways};
 use crate::stage::{Election, Stage};
 use crate::stages;
 
@@ -38,7 +38,7 @@ pub enum Status<I> {
     Candidate {
         /// Its stage.
         stage: Stage,
-        /// By port, the message of the highest stage, unless that stage is past.
+        /// For each port, the message that gives it credit: the one of the highest stage received.
         kept: [Option<Election<I>>; 2],
     },
     /// It lost in this stage, and relays only later ones.
@@ -46,7 +46,7 @@ pub enum Status<I> {
 }
 
 impl<I: Id> Contest<I> for Status<I> {
-    type Ballot = Election<I>;
+    type Message = Election<I>;
 
     const DESCRIPTION: Description = Description {
         name: "stages-star",
@@ -54,7 +54,7 @@ impl<I: Id> Contest<I> for Status<I> {
         summary: "Stages, where a message from a later stage gives credit instead of waiting",
         origin: "Santoro's chapter",
         forms: &[Candidates::All],
-        ..<stages::Candidate as Contest<I>>::DESCRIPTION
+        ..<stages::Survivor as Contest<I>>::DESCRIPTION
     };
 
     #[inline]
@@ -70,38 +70,43 @@ impl<I: Id> Contest<I> for Status<I> {
         port: Port,
         rival: Election<I>,
         cx: &mut impl Context<Election<I>>,
-    ) -> Outcome {
+    ) -> NextState {
         let (stage, kept) = match self {
             Self::Candidate { stage, kept } => (stage, kept),
+            // DEFEATED: it relays the stages after the one that it lost.
             Self::Defeated(lost_in) => {
                 relay_if_after(*lost_in, port, rival, cx);
-                return Outcome::Open;
+                return NextState::Same;
             }
         };
+        // CANDIDATE, an earlier stage: the node has already won that one on credit.
         if rival.stage < *stage {
-            return Outcome::Open; // credit has stood in for it
+            return NextState::Same;
         }
+        // CANDIDATE, its own id: no other candidate is left.
         if rival.id == *id {
-            return Outcome::Won;
+            return NextState::Leader;
         }
         let is_beaten = rival.id < *id;
         let slot = &mut kept[port.index()];
         if slot.as_ref().is_none_or(|earlier| earlier.stage < rival.stage) {
             *slot = Some(rival);
         }
+        // CANDIDATE, a smaller id: it is defeated, and relays what it kept for later stages.
         if is_beaten {
             for (port, slot) in Port::all(2).zip(kept) {
                 slot.take().into_iter().for_each(|rival| relay_if_after(*stage, port, rival, cx));
             }
             *self = Self::Defeated(*stage);
-            return Outcome::Open;
+            return NextState::Same;
         }
+        // CANDIDATE, a larger id: it advances for as long as it has credit on both sides.
         while kept.iter().all(Option::is_some) {
             kept.iter_mut().for_each(|slot| drop(slot.take_if(|rival| rival.stage == *stage)));
             *stage = stage.next();
             send_both_ways(Election { id: id.clone(), stage: *stage }, cx);
         }
-        Outcome::Open
+        NextState::Same
     }
 }
 

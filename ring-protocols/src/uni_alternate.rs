@@ -1,6 +1,6 @@
 //! **UniAlternate**: Alternate on a one-way ring.
 //!
-//! In odd [`steps`](crate::steps) a candidate compares its value with the one from its left, as in
+//! In odd steps a candidate compares its value with the one from its left, as in
 //! Alternate. It cannot hear from its right, so in even steps the candidate on the right makes that
 //! comparison, and takes the value over if it survives.
 //!
@@ -23,21 +23,36 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+use core::cmp::Ordering;
+
 use election_core::prelude::*;
 
-use crate::ring::{BOTH_FORMS, ONE_WAY, described};
-use crate::stage::Stage;
-use crate::steps::{FIBONACCI_BOUND, Fate, Rule, Stepping};
+use crate::count::FIBONACCI_BOUND;
+use crate::ring::{BOTH_FORMS, Contest, NextState, ONE_WAY, OnRing, described};
+use crate::stage::{Election, Stage};
 use crate::worst;
 
 /// A node that runs UniAlternate.
-pub type UniAlternate<I> = Stepping<I, OwnThenReceived>;
+pub type UniAlternate<I> = OnRing<I, Candidate<I>>;
 
-/// UniAlternate's rule.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct OwnThenReceived;
+/// The state CANDIDATE of Figure 26. The figure's `direction` is "right" when the step is odd.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Candidate<I> {
+    value: I,
+    step: Stage,
+}
 
-impl Rule for OwnThenReceived {
+impl<I: Id> Candidate<I> {
+    #[inline(always)]
+    fn enter(step: Stage, value: I, cx: &mut impl Context<Election<I>>) -> Self {
+        cx.send(Port::RIGHT, Election { id: value.clone(), stage: step });
+        Self { value, step }
+    }
+}
+
+impl<I: Id> Contest<I> for Candidate<I> {
+    type Message = Election<I>;
+
     const DESCRIPTION: Description = Description {
         summary: "Alternate on a one-way ring: in even steps the next candidate judges each value",
         origin: "Santoro's chapter",
@@ -49,11 +64,40 @@ impl Rule for OwnThenReceived {
     };
 
     #[inline]
-    fn judge(&mut self, step: Stage, is_smaller: bool) -> Fate {
-        match (step.is_odd(), is_smaller) {
-            (true, false) => Fate::Keep,
-            (false, true) => Fate::Adopt,
-            (true, true) | (false, false) => Fate::Lose,
-        }
+    fn stand(id: &I, cx: &mut impl Context<Election<I>>) -> Self {
+        Self::enter(Stage::FIRST, id.clone(), cx)
+    }
+
+    /// A message of a later step waits for that step, so links may reorder.
+    #[inline]
+    fn accepts(&self, _: Port, election: &Election<I>) -> bool {
+        election.stage == self.step
+    }
+
+    #[inline]
+    fn phase(&self) -> Option<u64> {
+        Some(self.step.into())
+    }
+
+    #[inline(always)]
+    fn receive(
+        &mut self,
+        _: &I,
+        _: Port,
+        Election { id: received, .. }: Election<I>,
+        cx: &mut impl Context<Election<I>>,
+    ) -> NextState {
+        let survivor = match received.cmp(&self.value) {
+            // Figure 26: its value has come back, so no other candidate is left.
+            Ordering::Equal => return NextState::Leader,
+            // Figure 27, "right": its own value survives if it is the smaller.
+            Ordering::Greater if self.step.is_odd() => self.value.clone(),
+            // Figure 27, "left": the received value survives if it is the smaller, and moves here.
+            Ordering::Less if !self.step.is_odd() => received,
+            // Figure 27: the value that was being judged is the larger.
+            Ordering::Less | Ordering::Greater => return NextState::Defeated,
+        };
+        *self = Self::enter(self.step.next(), survivor, cx);
+        NextState::Same
     }
 }

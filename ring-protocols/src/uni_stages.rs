@@ -1,6 +1,6 @@
 //! **UniStages**: Stages on a one-way ring, with each value judged by the next candidate along.
 //!
-//! A stage takes two [`steps`](crate::steps). A candidate sends its value, and then passes on the
+//! A stage takes two steps. A candidate sends its value, and then passes on the
 //! one that it received. It now knows three values in a row, its own being the last. If the middle
 //! one is the least, it takes that value into the next stage. Otherwise it is defeated.
 //!
@@ -25,26 +25,45 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use core::mem;
-
 use election_core::prelude::*;
 
-use crate::ring::{BOTH_FORMS, ONE_WAY, described};
-use crate::stage::Stage;
-use crate::steps::{Fate, Rule, Stepping};
+use crate::ring::{BOTH_FORMS, Contest, NextState, ONE_WAY, OnRing, described};
+use crate::stage::{Election, Stage};
 use crate::{count, worst};
 
 /// A node that runs UniStages.
-pub type UniStages<I> = Stepping<I, MiddleOfThree>;
+pub type UniStages<I> = OnRing<I, Candidate<I>>;
 
-/// UniStages's rule.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct MiddleOfThree {
-    /// Between a stage's two steps: whether the middle value is below the candidate's own.
-    beats_own: bool,
+/// The state CANDIDATE of Figure 23.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Candidate<I> {
+    /// What messages are numbered by: the figure's stage s has the steps 2s - 1 and 2s.
+    step: Stage,
+    order: Order,
+    /// The value that the node holds in this stage.
+    value1: I,
+    /// The value that it sent last: `value1` at first, and then the previous candidate's.
+    envelope: I,
 }
 
-impl Rule for MiddleOfThree {
+/// Which of a stage's two messages a candidate waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Order {
+    First,
+    Second,
+}
+
+impl<I: Id> Candidate<I> {
+    #[inline(always)]
+    fn start_stage(step: Stage, value1: I, cx: &mut impl Context<Election<I>>) -> Self {
+        cx.send(Port::RIGHT, Election { id: value1.clone(), stage: step });
+        Self { step, order: Order::First, envelope: value1.clone(), value1 }
+    }
+}
+
+impl<I: Id> Contest<I> for Candidate<I> {
+    type Message = Election<I>;
+
     const DESCRIPTION: Description = Description {
         aliases: &["dolev-klawe-rodeh", "dkr"],
         summary: "Stages on a one-way ring: the next candidate judges each value and takes it over",
@@ -59,14 +78,44 @@ impl Rule for MiddleOfThree {
     };
 
     #[inline]
-    fn judge(&mut self, step: Stage, is_smaller: bool) -> Fate {
-        if step.is_odd() {
-            self.beats_own = is_smaller;
-            Fate::Adopt
-        } else if mem::take(&mut self.beats_own) && !is_smaller {
-            Fate::Keep
-        } else {
-            Fate::Lose
+    fn stand(id: &I, cx: &mut impl Context<Election<I>>) -> Self {
+        Self::start_stage(Stage::FIRST, id.clone(), cx)
+    }
+
+    /// A message of a later step waits for that step, so links may reorder.
+    #[inline]
+    fn accepts(&self, _: Port, election: &Election<I>) -> bool {
+        election.stage == self.step
+    }
+
+    #[inline]
+    fn phase(&self) -> Option<u64> {
+        Some(self.step.into())
+    }
+
+    #[inline(always)]
+    fn receive(
+        &mut self,
+        _: &I,
+        _: Port,
+        Election { id: value, .. }: Election<I>,
+        cx: &mut impl Context<Election<I>>,
+    ) -> NextState {
+        match self.order {
+            // Figure 23: what it sent has come back, so no other candidate is left.
+            _ if value == self.envelope => return NextState::Leader,
+            // Figure 24, order 0: it keeps the previous candidate's value, and passes it on.
+            Order::First => {
+                (self.step, self.order) = (self.step.next(), Order::Second);
+                self.envelope = value.clone();
+                cx.send(Port::RIGHT, Election { id: value, stage: self.step });
+            }
+            // Figure 24, order 1: `value` is value2. The envelope survives if it is below both.
+            Order::Second if self.envelope < self.value1 && self.envelope < value => {
+                *self = Self::start_stage(self.step.next(), self.envelope.clone(), cx);
+            }
+            Order::Second => return NextState::Defeated,
         }
+        NextState::Same
     }
 }

@@ -16,7 +16,7 @@ pub(crate) fn halving(n: usize) -> Vec<u64> {
     spread(n, 2)
 }
 
-/// For Stages with Feedback: one in three does.
+/// For Stages with Feedback: one in three survives each stage.
 pub(crate) fn thirding(n: usize) -> Vec<u64> {
     spread(n, 3)
 }
@@ -37,7 +37,8 @@ fn spread(n: usize, factor: usize) -> Vec<u64> {
     ring
 }
 
-/// For Alternate and UniAlternate: a fresh largest id goes on the side where an id would lose.
+/// For Alternate and UniAlternate: wherever an id would lose a step, a new largest id goes between
+/// it and the id that it would lose to.
 pub(crate) fn alternating(n: usize) -> Vec<u64> {
     let mut ring = undo_stages(n, |ring, is_odd| {
         let mut fresh = ring.len() as i64..;
@@ -54,7 +55,7 @@ pub(crate) fn alternating(n: usize) -> Vec<u64> {
     ring
 }
 
-/// For MinMax and BiMinMax: after an id that would lose goes a fresh one that is worse than any.
+/// For MinMax and BiMinMax: each id that would lose a stage is followed by a new one that it beats.
 pub(crate) fn min_max(n: usize) -> Vec<u64> {
     let mut ring = undo_stages(n, |ring, is_odd| {
         // With this sign, the lower of two ids survives.

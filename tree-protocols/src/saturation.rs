@@ -10,19 +10,20 @@ use election_core::prelude::*;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Saturation {
     degree: u32,
-    /// How many have not.
+    /// How many neighbours have not reported yet.
     silent: u32,
-    /// The exclusive or of their ports, until one is left. From then on, the parent's port.
+    /// The exclusive or of those neighbours' ports. When only one is left, this is its port, and that
+    /// neighbour is the parent.
     parent: Port,
 }
 
-/// How far a node has come.
+/// The states of saturation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Progress {
+pub(crate) enum State {
     /// Several neighbours have yet to report.
-    Gathering,
+    Active,
     /// All have reported but this one, the parent.
-    Reporting(Port),
+    Processing(Port),
     /// All have reported. A lone node starts here.
     Saturated,
 }
@@ -49,11 +50,11 @@ impl Saturation {
     }
 
     #[inline]
-    pub(crate) fn progress(&self) -> Progress {
+    pub(crate) fn state(&self) -> State {
         match self.silent {
-            0 => Progress::Saturated,
-            1 => Progress::Reporting(self.parent),
-            _ => Progress::Gathering,
+            0 => State::Saturated,
+            1 => State::Processing(self.parent),
+            _ => State::Active,
         }
     }
 

@@ -25,7 +25,7 @@
 
 use election_core::prelude::*;
 
-use crate::saturation::{Progress, Saturation, described};
+use crate::saturation::{Saturation, State, described};
 
 /// A node that runs Elect Minimum.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -66,12 +66,15 @@ impl<I: Id> TreeMin<I> {
     }
 
     fn advance(&mut self, cx: &mut impl Context<Signal<I>>) {
-        match self.saturation.progress() {
-            Progress::Gathering => {}
-            Progress::Reporting(parent) => {
+        match self.saturation.state() {
+            // ACTIVE: it waits for more reports.
+            State::Active => {}
+            // PROCESSING: it reports the least id of its subtree.
+            State::Processing(parent) => {
                 cx.send(parent, self.least.clone().map_or(Signal::Nobody, Signal::Least));
             }
-            Progress::Saturated => {
+            // SATURATED: it has heard from the whole tree, so it knows the minimum.
+            State::Saturated => {
                 let leader = self.least.take().expect("the node that woke first stands");
                 self.announce(leader, cx);
             }
@@ -97,7 +100,7 @@ impl<I: Id> Entity for TreeMin<I> {
     #[inline]
     fn receive(&mut self, port: Port, signal: Signal<I>, cx: &mut impl Context<Signal<I>>) {
         match signal {
-            Signal::Wake => {} // it is awake by now
+            Signal::Wake => {} // the driver has already woken the node
             Signal::Least(id) => self.gather(port, Some(id), cx),
             Signal::Nobody => self.gather(port, None, cx),
             Signal::Notify(leader) => self.announce(leader, cx),

@@ -26,7 +26,7 @@
 
 use election_core::prelude::*;
 
-use crate::saturation::{Progress, Saturation, described};
+use crate::saturation::{Saturation, State, described};
 
 /// A node that runs Elect Root.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -58,11 +58,14 @@ impl<I: Id> TreeRoot<I> {
     }
 
     fn advance(&mut self, cx: &mut impl Context<Signal<I>>) {
-        match (self.saturation.progress(), self.saturation.parent()) {
-            (Progress::Gathering, _) => {}
-            (Progress::Reporting(parent), _) => cx.send(parent, Signal::Saturate),
-            (Progress::Saturated, Some(rival)) => cx.send(rival, Signal::Election(self.id.clone())),
-            (Progress::Saturated, None) => self.decide(true, cx),
+        match (self.saturation.state(), self.saturation.parent()) {
+            // ACTIVE: it waits for more signals.
+            (State::Active, _) => {}
+            // PROCESSING: it signals to the one neighbour that has not signalled to it.
+            (State::Processing(parent), _) => cx.send(parent, Signal::Saturate),
+            // Resolve: it sends its id to the other saturated node. A lone node wins at once.
+            (State::Saturated, Some(rival)) => cx.send(rival, Signal::Election(self.id.clone())),
+            (State::Saturated, None) => self.decide(true, cx),
         }
     }
 
@@ -72,7 +75,7 @@ impl<I: Id> TreeRoot<I> {
     }
 
     fn is_saturated(&self) -> bool {
-        self.saturation.progress() == Progress::Saturated
+        self.saturation.state() == State::Saturated
     }
 }
 
@@ -88,12 +91,14 @@ impl<I: Id> Entity for TreeRoot<I> {
     #[inline]
     fn receive(&mut self, port: Port, signal: Signal<I>, cx: &mut impl Context<Signal<I>>) {
         match signal {
-            Signal::Wake => {} // it is awake by now
+            Signal::Wake => {} // the driver has already woken the node
             Signal::Saturate => {
                 self.saturation.hear(port);
                 self.advance(cx);
             }
+            // Figure 2, SATURATED: the smaller of the two ids wins.
             Signal::Election(rival) => self.decide(self.id < rival, cx),
+            // Figure 2, PROCESSING: it follows, and tells its children.
             Signal::Notify => self.decide(false, cx),
         }
     }
@@ -103,6 +108,7 @@ impl<I: Id> Entity for TreeRoot<I> {
         self.is_root.map(|is_root| if is_root { Role::Leader } else { Role::BlindFollower })
     }
 
+    /// An id that has overtaken its sender's signal waits for it.
     #[inline]
     fn accepts(&self, _: Port, signal: &Signal<I>) -> bool {
         !matches!(signal, Signal::Election(_)) || self.is_saturated()

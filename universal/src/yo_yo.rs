@@ -76,7 +76,7 @@ enum Link<I> {
         neighbour: I,
         value: I,
     },
-    /// It is owed a vote, and this is the best it can get.
+    /// It is owed this vote. A Yes still turns into a No if a No comes from below.
     Owed {
         neighbour: I,
         vote: Vote,
@@ -149,7 +149,7 @@ impl<I: Id> YoYo<I> {
         }
     }
 
-    /// Sends the least value on, and settles which in-links may get a Yes.
+    /// Rules 1 to 3: sends the least value down, and settles which in-links may get a Yes.
     fn pass_down(&mut self, cx: &mut impl Context<Signal<I>>) {
         let mut brought = Vec::new();
         for (port, link) in self.links.iter_mut().enumerate() {
@@ -179,7 +179,7 @@ impl<I: Id> YoYo<I> {
         self.state = State::Up { rejected: false };
     }
 
-    /// Answers every value of this iteration.
+    /// Rules 4, 5 and 7, with pruning: votes on every in-link, and reverses those that get a No.
     fn vote(&mut self, rejected: bool, cx: &mut impl Context<Signal<I>>) {
         let kept = self.count(|link| matches!(link, Link::Owed { vote: Vote::Yes | Vote::No, .. }));
         let is_leaf = kept == 1 && !rejected && !self.has_out_link();
@@ -235,15 +235,18 @@ impl<I: Id> Entity for YoYo<I> {
     fn receive(&mut self, port: Port, signal: Signal<I>, cx: &mut impl Context<Signal<I>>) {
         let link = &mut self.links[port.index()];
         *link = match (&mut self.state, mem::replace(link, Link::Unused), signal) {
+            // Setup: each link is directed from the smaller id to the larger.
             (State::Setup, Link::Unused, Signal::Hello(neighbour)) => match neighbour.cmp(&self.id)
             {
                 Ordering::Less => Link::In { neighbour },
                 Ordering::Greater => Link::Out { neighbour },
                 Ordering::Equal => Link::Unused, // the loop of a ring of one
             },
+            // Rules 2 and 3: the node collects a value from each in-link.
             (State::Down, Link::In { neighbour }, Signal::Value(value)) => {
                 Link::Brought { neighbour, value }
             }
+            // Rules 5, 6 and 8: it collects a vote from each out-link, and a No reverses the link.
             (State::Up { rejected }, Link::Out { neighbour }, Signal::Vote(vote)) => match vote {
                 Vote::Yes => Link::Out { neighbour },
                 Vote::No => {
@@ -253,6 +256,7 @@ impl<I: Id> Entity for YoYo<I> {
                 Vote::Cut => Link::Unused,
                 Vote::Leaf => Link::Child,
             },
+            // The announcement goes down the tree of pruned nodes.
             (&mut State::Pruned { parent }, Link::Unused, Signal::Notify(leader)) => {
                 self.notify(&leader, cx);
                 self.state = State::Follower { parent, leader };

@@ -101,7 +101,7 @@ impl<I: Id> CompleteElect<I> {
         };
     }
 
-    /// Every rule but what a finalist does next.
+    /// The rules of Figures 43 to 45. The caller decides what a node does on reaching the goal.
     #[inline]
     pub(crate) fn handle(
         &mut self,
@@ -111,32 +111,39 @@ impl<I: Id> CompleteElect<I> {
     ) {
         let rival = |rank: &Rank<I>| Rival { port, stage: rank.stage + 1 };
         match (&self.state, signal) {
+            // CANDIDATE (Figures 43 and 44): its attack has succeeded, or failed.
             (&State::Candidate { stage }, Signal::Accept) => self.enter(stage + 1, cx),
             (State::Candidate { .. }, Signal::Reject) => self.withdraw(),
             // It was beaten while its own attack was under way.
             (_, Signal::Accept | Signal::Reject) => {}
 
+            // Any state: it rejects an attacker that it knows to be weaker.
             (_, Signal::Capture(rank)) if self.resists(&rank) => cx.send(port, Signal::Reject),
+            // CAPTURED (Figure 45): it asks its owner about any other attacker.
             (&State::Captured { owner }, Signal::Capture(rank)) => {
                 self.state = State::Disputed { owner, attacker: rival(&rank) };
                 cx.send(owner.port, Signal::Warning(rank));
             }
+            // ASLEEP, CANDIDATE or PASSIVE (Figures 43 and 44): a stronger attacker captures it.
             (State::Candidate { .. } | State::Passive { .. }, Signal::Capture(rank)) => {
                 self.submit(rival(&rank), cx)
             }
 
+            // Any state: an owner keeps its node against a weaker attacker, and else gives way.
             (_, Signal::Warning(rank)) if self.resists(&rank) => cx.send(port, Signal::No),
             (_, Signal::Warning(_)) => {
                 self.withdraw();
                 cx.send(port, Signal::Yes);
             }
 
+            // CAPTURED (Figure 45): its owner's answer decides the attack.
             (&State::Disputed { attacker, .. }, Signal::Yes) => self.submit(attacker, cx),
             (&State::Disputed { owner, attacker }, Signal::No) => {
                 self.state = State::Captured { owner };
                 cx.send(attacker.port, Signal::Reject);
             }
 
+            // Any state: the announcement ends it.
             (_, Signal::Terminate(leader)) => self.state = State::Follower(leader),
             (state, signal) => unreachable!("no rule for {signal:?} in {state:?}"),
         }

@@ -1,7 +1,7 @@
 //! Rings that a protocol is not for: they are refused, and fail if forced.
 
-use election_homonym::contest::Signal;
 use election_homonym::election_core::{Failure, Links, Settings, Verdict};
+use election_homonym::rules::Signal;
 use election_homonym::simulator::{Delays, Schedule};
 use election_homonym::{
     HomonymA, HomonymB, HomonymU, ItaiRodeh, KnownSize, NoKnowledge, Outbox, Port, Process,
@@ -115,7 +115,7 @@ fn a_passive_node_gives_up_on_a_segment_that_would_outgrow_the_ring() {
     use election_homonym::known_size::Segment::{Collect, First, Second};
     let mut node = Process::new(KnownSize::new(1, 3.try_into().unwrap()));
     let mut deliver = |segment| {
-        node.deliver(Port::LEFT, Signal::Ballot(segment), &mut Outbox::deterministic());
+        node.deliver(Port::LEFT, Signal::Election(segment), &mut Outbox::deterministic());
         (node.is_halted(), node.role().is_some())
     };
     for segment in [Collect(vec![2]), First(vec![3]), Second(vec![4]), Collect(vec![5, 6])] {

@@ -65,7 +65,8 @@ pub(super) fn start<I: Id>(me: &Me<I>, cx: &mut impl Context<Signal<I>>) {
     carry_on(&me.id, 0, &labelled, me.dimensions, cx);
 }
 
-/// Acts at the node that the labels have reached after `step` steps. Every third is a word.
+/// Acts at the node that the labels have reached after `step` steps. Every third such node is a
+/// word of the code, and starts a wave.
 fn carry_on<I: Id>(
     leader: &I,
     step: u32,
@@ -118,22 +119,26 @@ impl<I: Id> Announcer<I> {
     ) {
         let others = Port::all(dimensions.into()).filter(|&other| other != port);
         match signal {
+            // The wave of one word spreads over that word's part of the cube.
             Signal::Notify(leader, hop) => {
                 for (port, hop) in self.copies.add(port, hop, dimensions) {
                     cx.send(port, Signal::Notify(leader.clone(), hop));
                 }
             }
+            // This node is y: it tags its other neighbours, and knows one label already.
             Signal::Step(leader, step) => {
                 others.for_each(|other| cx.send(other, Signal::Tag(step)));
                 let ports = vec![None; plan::labels(dimensions).into()];
                 self.arrival = Some(Box::new(Arrival { leader, step, ports }));
                 self.learn(label_crossed(step), port, dimensions, cx);
             }
+            // The node opposite x in a square gets a tag and a label, and tells y the label.
             Signal::Tag(step) => self.pair(step, Half::Tag(port), cx),
             Signal::Label(step, label) => {
                 others.for_each(|other| cx.send(other, Signal::Relayed(step, label)));
             }
             Signal::Relayed(step, label) => self.pair(step, Half::Label(label), cx),
+            // This node is y: once it has every label, it takes the next step.
             Signal::Found(label) => self.learn(label, port, dimensions, cx),
         }
     }

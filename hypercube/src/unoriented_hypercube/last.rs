@@ -12,7 +12,7 @@ use election_core::prelude::*;
 
 use super::route::{Route, Trip};
 use super::wave::{Mark, Pending, Probe};
-use super::{Me, Progress, plan};
+use super::{Candidacy, Me, plan};
 
 /// The messages of the last stage.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
@@ -32,13 +32,13 @@ pub enum Signal<I> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Last<I> {
     Unowned,
-    /// At a finalist's own node, `pending` is its chance of winning.
+    /// `pending` counts the grants that the node waits for. A finalist without it cannot win.
     Owned {
         mark: Mark<I>,
         pending: Option<Pending>,
     },
-    /// Waiting for the old owner's reply. If the node has reached the last stage meanwhile, it
-    /// `stands` after the `heir` has moved in.
+    /// Waiting for the old owner's reply. The `heir` is the next owner. If the node itself reaches
+    /// the last stage meanwhile, it `stands` once the heir has taken over.
     Ousting {
         heir: Claimant<I>,
         stands: bool,
@@ -66,10 +66,10 @@ impl<I: Id> Last<I> {
     }
 
     /// Makes this node a finalist.
-    pub(super) fn stand(&mut self, me: &Me<I>, cx: &mut impl Context<Signal<I>>) -> Progress {
+    pub(super) fn stand(&mut self, me: &Me<I>, cx: &mut impl Context<Signal<I>>) -> Candidacy {
         if let Self::Ousting { stands, .. } = self {
             *stands = true;
-            return Progress::NotYet;
+            return Candidacy::NotYet;
         }
         self.claim(me, Claimant::Itself, cx)
     }
@@ -80,10 +80,11 @@ impl<I: Id> Last<I> {
         port: Port,
         signal: Signal<I>,
         cx: &mut impl Context<Signal<I>>,
-    ) -> Progress {
+    ) -> Candidacy {
         match signal {
             Signal::Claim(probe) => return self.claim(me, Claimant::Visitor(port, probe), cx),
             Signal::Grant(owner) => return self.collect(&owner, cx),
+            // A `Kill` follows its route, and the finalist at the end gives up and replies.
             Signal::Kill(mut trip) => {
                 trip.back.came_by(port);
                 match trip.ahead.next_hop() {
@@ -91,12 +92,13 @@ impl<I: Id> Last<I> {
                     None => self.give_up(me, trip.back, cx),
                 }
             }
+            // The reply goes back to the disputed node, which then changes owner.
             Signal::Killed(mut route) => match route.next_hop() {
                 Some(next) => cx.send(next, Signal::Killed(route)),
                 None => return self.change_hands(me, cx),
             },
         }
-        Progress::NotYet
+        Candidacy::NotYet
     }
 
     fn claim(
@@ -104,18 +106,20 @@ impl<I: Id> Last<I> {
         me: &Me<I>,
         claimant: Claimant<I>,
         cx: &mut impl Context<Signal<I>>,
-    ) -> Progress {
+    ) -> Candidacy {
         let id = match &claimant {
             Claimant::Itself => &me.id,
             Claimant::Visitor(_, probe) => &probe.owner,
         };
         match self {
-            Self::Owned { mark, .. } if mark.owner > *id => return Progress::NotYet,
+            // The wave of a smaller id is dropped.
+            Self::Owned { mark, .. } if mark.owner > *id => return Candidacy::NotYet,
+            // A larger id gets the node, but only after the old owner has given up.
             Self::Owned { mark, .. } if mark.owner < *id => match mark.home.next_hop() {
                 Some(port) => {
                     cx.send(port, Signal::Kill(Trip::along(mem::take(&mut mark.home))));
                     *self = Self::Ousting { heir: claimant, stands: false };
-                    return Progress::NotYet;
+                    return Candidacy::NotYet;
                 }
                 None => *self = Self::Unowned, // it was its own owner, and needs no `Kill`
             },
@@ -131,7 +135,7 @@ impl<I: Id> Last<I> {
         me: &Me<I>,
         claimant: Claimant<I>,
         cx: &mut impl Context<Signal<I>>,
-    ) -> Progress {
+    ) -> Candidacy {
         let send = |port, probe| cx.send(port, Signal::Claim(probe));
         let (mark, pending) = match claimant {
             Claimant::Itself => {
@@ -154,7 +158,7 @@ impl<I: Id> Last<I> {
     }
 
     /// Counts a grant, unless its finalist has lost this node or been killed.
-    fn collect(&mut self, owner: &I, cx: &mut impl Context<Signal<I>>) -> Progress {
+    fn collect(&mut self, owner: &I, cx: &mut impl Context<Signal<I>>) -> Candidacy {
         if let Self::Owned { mark, pending: Some(pending) } = self
             && mark.owner == *owner
         {
@@ -164,14 +168,14 @@ impl<I: Id> Last<I> {
     }
 
     /// Acknowledges the owner's wave, if nothing more is awaited.
-    fn settle(&mut self, cx: &mut impl Context<Signal<I>>) -> Progress {
+    fn settle(&mut self, cx: &mut impl Context<Signal<I>>) -> Candidacy {
         if let Self::Owned { mark, pending } = self
             && let Some(Pending { parent, .. }) = pending.take_if(|pending| pending.awaited == 0)
         {
-            let Some(parent) = parent else { return Progress::Passed };
+            let Some(parent) = parent else { return Candidacy::Passed };
             cx.send(parent, Signal::Grant(mark.owner.clone()));
         }
-        Progress::NotYet
+        Candidacy::NotYet
     }
 
     fn give_up(&mut self, me: &Me<I>, mut back: Route, cx: &mut impl Context<Signal<I>>) {
@@ -184,11 +188,11 @@ impl<I: Id> Last<I> {
         cx.send(port, Signal::Killed(back));
     }
 
-    fn change_hands(&mut self, me: &Me<I>, cx: &mut impl Context<Signal<I>>) -> Progress {
+    fn change_hands(&mut self, me: &Me<I>, cx: &mut impl Context<Signal<I>>) -> Candidacy {
         let Self::Ousting { heir, stands } = mem::replace(self, Self::Unowned) else {
             unreachable!("a reply follows a `Kill`")
         };
-        let progress = self.admit(me, heir, cx);
-        if stands { self.stand(me, cx) } else { progress }
+        let candidacy = self.admit(me, heir, cx);
+        if stands { self.stand(me, cx) } else { candidacy }
     }
 }

@@ -70,10 +70,10 @@ enum State<I> {
     Leader,
 }
 
-/// Whether an event has taken this node's candidacy through the stage or stages in hand.
+/// Whether an event has taken this node, as a candidate, through the stage that it was in.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[must_use]
-enum Progress {
+enum Candidacy {
     Passed,
     NotYet,
 }
@@ -82,11 +82,11 @@ enum Progress {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Signal<I> {
-    /// One of the near stages.
+    /// A message of the near stages.
     Near(#[nested] near::Signal<I>),
-    /// One of the last stage.
+    /// A message of the last stage.
     Last(#[nested] last::Signal<I>),
-    /// One of the announcement.
+    /// A message of the announcement.
     #[kind("notify")]
     Announce(announcement::Signal<I>),
 }
@@ -101,15 +101,15 @@ impl<I: Id> UnorientedHypercube<I> {
         }
     }
 
-    fn after_near(&mut self, progress: Progress, cx: &mut impl Context<Signal<I>>) {
-        if let (Progress::Passed, State::Electing { last, .. }) = (progress, &mut self.state) {
-            let progress = last.stand(&self.me, &mut cx.wrapping(Signal::Last));
-            self.after_last(progress, cx);
+    fn after_near(&mut self, candidacy: Candidacy, cx: &mut impl Context<Signal<I>>) {
+        if let (Candidacy::Passed, State::Electing { last, .. }) = (candidacy, &mut self.state) {
+            let candidacy = last.stand(&self.me, &mut cx.wrapping(Signal::Last));
+            self.after_last(candidacy, cx);
         }
     }
 
-    fn after_last(&mut self, progress: Progress, cx: &mut impl Context<Signal<I>>) {
-        if progress == Progress::Passed {
+    fn after_last(&mut self, candidacy: Candidacy, cx: &mut impl Context<Signal<I>>) {
+        if candidacy == Candidacy::Passed {
             self.state = State::Leader;
             announcement::start(&self.me, &mut cx.wrapping(Signal::Announce));
         }
@@ -122,23 +122,28 @@ impl<I: Id> Entity for UnorientedHypercube<I> {
 
     fn wake(&mut self, cause: Wake, cx: &mut impl Context<Signal<I>>) {
         if let (Wake::Spontaneous, State::Electing { near, .. }) = (cause, &mut self.state) {
-            let progress = near.enter(&self.me, 1, Port(0), &mut cx.wrapping(Signal::Near));
-            self.after_near(progress, cx);
+            let candidacy = near.enter(&self.me, 1, Port(0), &mut cx.wrapping(Signal::Near));
+            self.after_near(candidacy, cx);
         }
     }
 
     fn receive(&mut self, port: Port, signal: Signal<I>, cx: &mut impl Context<Signal<I>>) {
         match (&mut self.state, signal) {
+            // Part 1: a candidate that passes every near stage enters the last one.
             (State::Electing { near, .. }, Signal::Near(signal)) => {
-                let progress = near.receive(&self.me, port, signal, &mut cx.wrapping(Signal::Near));
-                self.after_near(progress, cx);
+                let candidacy =
+                    near.receive(&self.me, port, signal, &mut cx.wrapping(Signal::Near));
+                self.after_near(candidacy, cx);
             }
+            // Part 2: a finalist that passes the last stage is the leader.
             (State::Electing { last, .. }, Signal::Last(signal)) => {
-                let progress = last.receive(&self.me, port, signal, &mut cx.wrapping(Signal::Last));
-                self.after_last(progress, cx);
+                let candidacy =
+                    last.receive(&self.me, port, signal, &mut cx.wrapping(Signal::Last));
+                self.after_last(candidacy, cx);
             }
-            // The election is over. That the leader answers no `Kill` keeps it the only one.
+            // The election is over. The leader answers no `Kill`, so no other finalist can win.
             (State::Follower(_) | State::Leader, Signal::Near(_) | Signal::Last(_)) => {}
+            // Part 3: it learns the leader, and helps to carry the announcement.
             (state, Signal::Announce(signal)) => {
                 if let (State::Electing { .. }, Some(leader)) = (&state, signal.leader()) {
                     *state = State::Follower(leader.clone());

@@ -20,7 +20,7 @@ use election_core::prelude::*;
 
 use super::route::{Route, Trip};
 use super::wave::{Mark, Pending, Probe};
-use super::{Me, Progress, plan};
+use super::{Candidacy, Me, plan};
 
 /// The messages of the near stages, which count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
@@ -74,7 +74,8 @@ pub enum Hit<I> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Near<I> {
     standing: Standing,
-    /// The first visitor of the latest stage. It stops all that earlier marks would.
+    /// The mark of the first wave of the latest stage to come here. Marks of earlier stages are
+    /// forgotten, as this one stops every wave that they would.
     mark: Option<(u8, Mark<I>)>,
     /// The waves that it has passed on and not yet acknowledged, by rising stage.
     relays: Vec<Relay<I>>,
@@ -110,6 +111,7 @@ impl<I: Id> Near<I> {
         }
     }
 
+    /// Rule 2: a duel waits while the node that it is meant for is busy in that stage.
     pub(super) fn accepts(&self, signal: &Signal<I>) -> bool {
         !matches!(signal, Signal::Duel { stage, trip, .. }
             if trip.ahead.ends_here() && self.busy_in() == Some(*stage))
@@ -118,18 +120,18 @@ impl<I: Id> Near<I> {
     /// Takes this node's candidacy into `stage`, if there is such a near stage.
     ///
     /// The wave takes the ports from `first` on, which is the one that brought the last stage to
-    /// its end. Any would be correct. But were it always port 0, and ports numbered by dimension,
-    /// regions would lie parallel and seldom meet, and a run would cost half as much again.
+    /// its end. Any port would be correct. But if it were always port 0, with ports numbered by
+    /// dimension, regions would lie parallel and seldom meet, and a run would cost 50% more.
     pub(super) fn enter(
         &mut self,
         me: &Me<I>,
         stage: u8,
         first: Port,
         cx: &mut impl Context<Signal<I>>,
-    ) -> Progress {
+    ) -> Candidacy {
         let Some(region) = plan::near_regions(me.dimensions).nth(usize::from(stage) - 1) else {
             self.standing = Standing::Out;
-            return Progress::Passed;
+            return Candidacy::Passed;
         };
         self.standing = Standing::Busy(stage);
         let hit = self.hit(stage, &me.id);
@@ -141,7 +143,7 @@ impl<I: Id> Near<I> {
         let pending =
             mark.launch(region, ports, |to, probe| cx.send(to, Signal::Probe { stage, probe }));
         self.relays.push(Relay { stage, pending, hit });
-        Progress::NotYet
+        Candidacy::NotYet
     }
 
     pub(super) fn receive(
@@ -150,29 +152,32 @@ impl<I: Id> Near<I> {
         port: Port,
         signal: Signal<I>,
         cx: &mut impl Context<Signal<I>>,
-    ) -> Progress {
+    ) -> Candidacy {
         match signal {
             Signal::Probe { stage, probe } => self.visit(me, port, stage, probe, cx),
+            // Rule 1: the last echo of its own wave tells a candidate what the wave hit.
             Signal::Echo { stage, hit } => {
-                if self.collect(me, port, stage, hit, cx) == Progress::Passed {
+                if self.collect(me, port, stage, hit, cx) == Candidacy::Passed {
                     return self.enter(me, stage + 1, port, cx);
                 }
             }
+            // Rule 3: a duel follows its route, and the node at the end answers it.
             Signal::Duel { stage, id, mut trip } => {
                 trip.back.came_by(port);
                 if let Some(next) = trip.ahead.next_hop() {
                     cx.send(next, Signal::Duel { stage, id, trip });
-                } else if self.duel(me, stage, &id, trip.back, cx) == Progress::Passed {
+                } else if self.duel(me, stage, &id, trip.back, cx) == Candidacy::Passed {
                     return self.enter(me, stage + 1, port, cx);
                 }
             }
+            // Rule 4: a challenger whose duel is accepted is out.
             Signal::Answer { accepted, route } if route.ends_here() => {
                 let stage = self.busy_in().expect("a challenger waits for its answer");
                 self.standing = if accepted { Standing::Out } else { Standing::Idle(stage) };
             }
             Signal::Answer { accepted, route } => answer(accepted, route, cx),
         }
-        Progress::NotYet
+        Candidacy::NotYet
     }
 
     /// What the wave of `owner` runs into at this node.
@@ -186,6 +191,7 @@ impl<I: Id> Near<I> {
         }
     }
 
+    /// Marks this node and passes the wave on, unless it hits a mark. Echoes if nothing was sent.
     fn visit(
         &mut self,
         me: &Me<I>,
@@ -207,6 +213,7 @@ impl<I: Id> Near<I> {
         cx.send(port, Signal::Echo { stage, hit });
     }
 
+    /// Counts an echo and keeps its hit if that is the gravest. The last echo is passed back.
     fn collect(
         &mut self,
         me: &Me<I>,
@@ -214,7 +221,7 @@ impl<I: Id> Near<I> {
         stage: u8,
         mut hit: Hit<I>,
         cx: &mut impl Context<Signal<I>>,
-    ) -> Progress {
+    ) -> Candidacy {
         if let Hit::Rival(_, route) = &mut hit {
             route.came_by(port);
         }
@@ -226,7 +233,7 @@ impl<I: Id> Near<I> {
             relay.hit = hit;
         }
         if relay.pending.awaited > 0 {
-            return Progress::NotYet;
+            return Candidacy::NotYet;
         }
         let Relay { pending, hit, .. } = self.relays.remove(at);
         self.acknowledge(me, stage, pending.parent, hit, cx)
@@ -240,14 +247,14 @@ impl<I: Id> Near<I> {
         parent: Option<Port>,
         hit: Hit<I>,
         cx: &mut impl Context<Signal<I>>,
-    ) -> Progress {
+    ) -> Candidacy {
         match (parent, hit) {
             (Some(parent), hit) => cx.send(parent, Signal::Echo { stage, hit }),
-            (None, Hit::Clear) => return Progress::Passed,
+            (None, Hit::Clear) => return Candidacy::Passed,
             (None, Hit::Rival(rival, route)) => self.challenge(me, stage, &rival, route, cx),
             (None, Hit::Later) => self.standing = Standing::Idle(stage),
         }
-        Progress::NotYet
+        Candidacy::NotYet
     }
 
     fn challenge(
@@ -263,7 +270,7 @@ impl<I: Id> Near<I> {
         cx.send(port, Signal::Duel { stage, id: me.id.clone(), trip: Trip::along(route) });
     }
 
-    /// Rule 3.
+    /// Rule 3: answers a duel that was meant for this node.
     fn duel(
         &mut self,
         me: &Me<I>,
@@ -271,17 +278,17 @@ impl<I: Id> Near<I> {
         challenger: &I,
         back: Route,
         cx: &mut impl Context<Signal<I>>,
-    ) -> Progress {
+    ) -> Candidacy {
         let available = self.standing == Standing::Idle(stage);
         if *challenger < me.id {
             answer(available, back, cx);
             if available {
-                return Progress::Passed;
+                return Candidacy::Passed;
             }
         } else if available {
             self.challenge(me, stage, challenger, back, cx);
         }
-        Progress::NotYet
+        Candidacy::NotYet
     }
 }
 

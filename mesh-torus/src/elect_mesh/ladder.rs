@@ -9,17 +9,18 @@ use crate::grid::meet;
 
 /// What a node of a ladder has heard, by port.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Survey<I>(Box<[Heard<I>]>);
+pub(super) struct RungSearch<I>(Box<[Heard<I>]>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Heard<I> {
     /// The neighbour's id, and whether it is a border.
     hello: Option<(I, bool)>,
-    /// Its other neighbours; a single one stands twice. A corner has no use for them, and is sent none.
+    /// The neighbour's other neighbours. If it has only one, that one is listed twice. Corners do not
+    /// need these lists, and get none.
     others: Option<[I; 2]>,
 }
 
-impl<I: Id> Survey<I> {
+impl<I: Id> RungSearch<I> {
     pub(super) fn new(degree: usize) -> Self {
         Self(vec![Heard { hello: None, others: None }; degree].into())
     }
@@ -62,7 +63,7 @@ impl<I: Id> Survey<I> {
         self.0.iter().all(|heard| heard.hello.is_some() && (heard.others.is_some() || !is_border))
     }
 
-    /// A border's rung closes a square with each of its other two links, which close none together.
+    /// The rung is the one link of a border that lies in a square with each of its other two links.
     pub(super) fn rung(&self) -> Option<Port> {
         let lists = self.0.iter().flat_map(|heard| &heard.others);
         let rung = lists.clone().position(|list| lists.clone().all(|other| meet(list, other)))?;

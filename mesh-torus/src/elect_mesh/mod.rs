@@ -36,7 +36,7 @@ use alloc::{format, string::String};
 use election_core::prelude::*;
 
 use crate::grid::{FAMILY, sides, spread};
-use ladder::Survey;
+use ladder::RungSearch;
 pub use outer_ring::Stage;
 use outer_ring::{Border, Corner};
 
@@ -52,10 +52,10 @@ pub struct ElectMesh<I> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum State<I> {
     /// On a ladder, finding the outer ring.
-    Surveying(Survey<I>),
+    Surveying(RungSearch<I>),
     Corner(Corner<I>),
     Border(Border),
-    /// Done with the outer ring, and waiting to hear who won. The wave ends if it comes `inward`.
+    /// Done with the outer ring, and waiting to hear who won. `inward` leads to the interior.
     Waiting {
         inward: Option<Port>,
     },
@@ -93,7 +93,7 @@ impl<I: Id> ElectMesh<I> {
     /// A sleeping node with `degree` ports. All nodes must be told whether the mesh is a `ladder`.
     pub fn new(id: I, degree: usize, ladder: bool) -> Self {
         let state = match degree {
-            _ if ladder => State::Surveying(Survey::new(degree)),
+            _ if ladder => State::Surveying(RungSearch::new(degree)),
             2 => State::Corner(Corner::new()),
             3 => State::Border(Border::new(None)),
             _ => State::Interior { first: None },
@@ -139,7 +139,8 @@ impl<I: Id> Entity for ElectMesh<I> {
     #[inline]
     fn receive(&mut self, port: Port, signal: Signal<I>, cx: &mut impl Context<Signal<I>>) {
         match (&mut self.state, signal) {
-            (_, Signal::Wake) => {} // waking was all that it had to do
+            (_, Signal::Wake) => {} // the driver has already woken the node
+            // On a ladder, a node first finds its rung, and so its place on the outer ring.
             (State::Surveying(survey), signal) => {
                 survey.receive(port, signal, cx);
                 if survey.is_complete() {
@@ -152,11 +153,13 @@ impl<I: Id> Entity for ElectMesh<I> {
                     corner.stand(&self.id, cx);
                 }
             }
+            // A corner runs the two stages, after which it knows the winner.
             (State::Corner(corner), Signal::Elect(_, rival)) => {
                 if let Some(winner) = corner.receive(&self.id, port, rival, cx) {
                     self.conclude(winner, cx);
                 }
             }
+            // A border relays the ids round the outer ring.
             (State::Border(border), elect @ Signal::Elect(..)) => {
                 border.relay(port, elect, cx);
                 if border.is_done() {
@@ -164,12 +167,15 @@ impl<I: Id> Entity for ElectMesh<I> {
                         State::Waiting { inward: border.inward().filter(|_| !self.ladder) };
                 }
             }
+            // The announcement ends at a border that it reaches from the interior, and else goes on.
             (State::Waiting { inward }, Signal::Notify(leader)) if *inward == Some(port) => {
                 self.state = State::Follower(leader);
             }
             (State::Waiting { .. }, Signal::Notify(leader)) => self.follow(leader, &[port], cx),
-            // A border had yet to find the ring. Only a forced ladder sends one to a waiting node.
+            // A border that had not yet found the ring sent this id inwards, and it is dropped. A
+            // waiting node gets one only if a ladder is forced to run with `ladder=0`.
             (State::Interior { .. } | State::Waiting { .. }, Signal::Elect(..)) => {}
+            // An interior node passes the announcement on once it has come from two sides.
             (State::Interior { first }, Signal::Notify(leader)) => {
                 if let Some(first) = first.replace(port) {
                     self.follow(leader, &[first, port], cx);

@@ -83,8 +83,8 @@ impl Border {
         unknown.next().filter(|_| unknown.next().is_none())
     }
 
-    /// The first `Elect` goes out on both other ports. The second comes from the other way round
-    /// the ring, as no corner sends twice before it has heard from there.
+    /// The first `Elect` goes out on both other ports. The second must come by the other port on
+    /// the ring, because a corner sends again only after it has heard from this side.
     pub(super) fn relay<M: Clone>(&mut self, port: Port, elect: M, cx: &mut impl Context<M>) {
         self.on_ring[port.index()] = true;
         self.relayed += 1;

@@ -57,7 +57,7 @@ pub struct MarkBoundary<I> {
     state: State<I>,
 }
 
-/// Until it hears who won, a node is known by the one mark that it bears.
+/// Until a node hears who won, its state is the one mark that it bears.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum State<I> {
     Unmarked,
@@ -65,7 +65,7 @@ enum State<I> {
     Candidate {
         seen: bool,
     },
-    /// The same, but its marking is home and met a larger id, so it waits to be seen.
+    /// A candidate whose marking has come home after meeting a larger id. It waits to be seen.
     Returned(Option<Lengths>),
     /// It lies on another's boundary. `back` leads to the owner, until a report has gone that way.
     Marked {
@@ -111,7 +111,7 @@ impl<I: Id> MarkBoundary<I> {
         cx: &mut impl Context<Signal<I>>,
     ) {
         match signal {
-            // A candidate of a later stage has been here, so nothing is lost with these.
+            // A later stage has been here, so messages of earlier stages are dropped.
             Signal::Mark(Walk { stage, .. }) | Signal::Seen(stage) if stage < self.top => {}
             Signal::Mark(walk) => self.visit(port, turn, walk, cx),
             Signal::Seen(_) => self.report(cx),
@@ -132,8 +132,11 @@ impl<I: Id> MarkBoundary<I> {
     ) {
         let owner = self.owner().filter(|_| walk.stage == self.top);
         match owner.map(|owner| owner.cmp(&walk.id)) {
+            // Rule III.2: the mark of a smaller id stops the marking, and its owner is told.
             Some(Ordering::Less) => return self.report(cx),
-            Some(Ordering::Equal) => {} // the first way back stays, or a report could go in circles
+            // The marking has been here before. The first way back is kept, or a report could circle.
+            Some(Ordering::Equal) => {}
+            // Rules III.1 and IV: the marking marks the node, replacing any larger id's mark.
             larger => {
                 walk.saw_larger |= larger.is_some();
                 self.top = walk.stage;
@@ -143,11 +146,13 @@ impl<I: Id> MarkBoundary<I> {
         match walk.advance(&self.id) {
             Move::Ahead => cx.send(turned(port, 2), Signal::Mark(walk)),
             Move::Turn => cx.send(turn, Signal::Mark(walk)),
+            // Rule III: a marking that met a larger id is home, but its owner has not been seen yet.
             Move::End(lengths)
                 if walk.saw_larger && self.state == (State::Candidate { seen: false }) =>
             {
                 self.state = State::Returned(lengths);
             }
+            // Rules II and III: the marking is home, and its owner survives the stage.
             Move::End(lengths) => self.survive(lengths, cx),
         }
     }
@@ -164,7 +169,9 @@ impl<I: Id> MarkBoundary<I> {
     fn report(&mut self, cx: &mut impl Context<Signal<I>>) {
         match &mut self.state {
             State::Candidate { seen } => *seen = true,
+            // Rule III: its marking is already home, so this report lets it survive.
             &mut State::Returned(lengths) => self.survive(lengths, cx),
+            // Rule V: a node forwards only one report for its mark.
             State::Marked { back, .. } => {
                 if let Some(back) = back.take() {
                     cx.send(back, Signal::Seen(self.top));

@@ -55,6 +55,7 @@ impl<I: Id> Walk<I> {
             return Move::Ahead;
         }
         match (self.leg, self.wrapped.zip(wrapped)) {
+            // Rule VI: the first two legs both went right round the torus.
             (_, Some(lengths)) => Move::End(Some(lengths.into())),
             (4, None) => Move::End(None),
             (leg, None) => {

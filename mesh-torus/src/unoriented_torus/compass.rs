@@ -22,14 +22,14 @@ struct View<I> {
 /// It takes the neighbours' own ids first, and then those that they pass on, port by port. Any
 /// order would be correct, but a node would have millions of states, and no torus could be checked.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Survey<I> {
+pub(super) struct Neighbourhood<I> {
     /// By port.
     views: [View<I>; 4],
     /// How many ids have come: 4 near ones, then 3 far ones for each port.
     heard: u8,
 }
 
-impl<I: Id> Survey<I> {
+impl<I: Id> Neighbourhood<I> {
     pub(super) fn new() -> Self {
         let views = core::array::from_fn(|_| View { near: None, far: [None, None, None] });
         Self { views, heard: 0 }
@@ -67,7 +67,8 @@ impl<I: Id> Survey<I> {
     }
 
     /// Perpendicular ports both lead to the node on the diagonal. Opposite ones lead to a common
-    /// node only round a side of 4, so one pair at least stands out, unless both sides are 4.
+    /// node only round a side of 4, so two ports with no common node are opposite. Only a 4 x 4
+    /// torus has no such pair.
     pub(super) fn compass(&self) -> Option<Compass<I>> {
         const PAIRINGS: [[u32; 4]; 3] = [[0, 2, 1, 3], [0, 1, 2, 3], [0, 1, 3, 2]];
         let apart =
@@ -90,7 +91,7 @@ pub(super) struct Compass<I> {
 }
 
 impl<I: Id> Compass<I> {
-    /// Makes sense of a message that came by `port`, with or without a `handrail`.
+    /// Finds the direction of `port`, and from a message's `handrail` the way that it turns.
     pub(super) fn guide<'a, C>(
         &'a self,
         port: Port,

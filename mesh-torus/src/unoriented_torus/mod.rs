@@ -31,7 +31,7 @@ use election_core::prelude::*;
 
 use crate::grid::{sides, spread};
 use crate::mark_boundary::{self, MarkBoundary, NORTH, most_messages};
-use compass::{Compass, Survey};
+use compass::{Compass, Neighbourhood};
 
 /// A node of an unoriented torus.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,7 +44,7 @@ pub struct UnorientedTorus<I> {
 enum State<I> {
     /// Waiting for the 16 ids within two hops. An initiator puts off its start until then.
     Surveying {
-        survey: Survey<I>,
+        survey: Neighbourhood<I>,
         initiator: bool,
     },
     Marking {
@@ -95,7 +95,7 @@ pub enum Signal<I> {
 impl<I: Id> UnorientedTorus<I> {
     /// A sleeping node with ports 0 to 3, in any order.
     pub fn new(id: I) -> Self {
-        Self { id, state: State::Surveying { survey: Survey::new(), initiator: false } }
+        Self { id, state: State::Surveying { survey: Neighbourhood::new(), initiator: false } }
     }
 
     /// Starts the election proper, if all 16 ids have come.
@@ -130,23 +130,28 @@ impl<I: Id> Entity for UnorientedTorus<I> {
     type Message = Signal<I>;
 
     fn wake(&mut self, cause: Wake, cx: &mut impl Context<Signal<I>>) {
-        self.state =
-            State::Surveying { survey: Survey::new(), initiator: cause == Wake::Spontaneous };
+        self.state = State::Surveying {
+            survey: Neighbourhood::new(),
+            initiator: cause == Wake::Spontaneous,
+        };
         spread(Signal::Near(self.id.clone()), 4, &[], cx);
     }
 
     #[inline]
     fn receive(&mut self, port: Port, signal: Signal<I>, cx: &mut impl Context<Signal<I>>) {
         match (&mut self.state, signal) {
+            // First the node collects the ids within two hops.
             (State::Surveying { survey, .. }, Signal::Near(id)) => survey.note_near(port, id, cx),
             (State::Surveying { survey, .. }, Signal::Far(id)) => {
                 survey.note_far(port, id);
                 self.finish_survey(cx);
             }
+            // Then it follows MarkBoundary's rules, with the compass turning ports into directions.
             (State::Marking { compass, marker }, Signal::Marking { signal, handrail }) => {
                 let mut guide = compass.guide(port, handrail, cx);
                 marker.handle(guide.back, guide.turn, signal, &mut guide);
             }
+            // On 4 x 4, each round takes the least id from all four neighbours.
             (State::Spreading { least, radius, heard }, Signal::Least { id, .. }) => {
                 (*least, *heard) = (id.min(least.clone()), *heard + 1);
                 if *heard == 4 {

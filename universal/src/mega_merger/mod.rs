@@ -197,7 +197,7 @@ impl<I: Id> MegaMerger<I> {
         Some(port)
     }
 
-    /// Handles the answer `Internal`, or what stands for it.
+    /// Moves on from a link that is internal, as shown by its answer or by a probe that crossed ours.
     fn probe_next(&mut self, port: Port, cx: &mut impl Context<Signal<I>>) {
         self.roads.close(port);
         self.current_search().probe = self.probe(cx);
@@ -259,6 +259,7 @@ impl<I: Id> Entity for MegaMerger<I> {
 
     fn receive(&mut self, port: Port, signal: Signal<I>, cx: &mut impl Context<Signal<I>>) {
         match (&mut self.state, signal) {
+            // Ids break ties between weights, so the node starts only when it has every neighbour's.
             (State::Swapping(awaited), Signal::Hello(neighbour)) => {
                 self.roads.set_ends(port, self.id.clone(), neighbour);
                 *awaited -= 1;
@@ -266,18 +267,22 @@ impl<I: Id> Entity for MegaMerger<I> {
                     self.start(cx);
                 }
             }
+            // Rule 9: a city of a lower level is absorbed.
             (_, Signal::Merge { level, .. }) if level < self.level => self.absorb(port, cx),
+            // Rule 8: two cities of one level chose the same link, and make a friendly merger.
             (&mut State::Merging(own), Signal::Merge { id, .. }) => {
                 self.befriend(&id, own, port, cx)
             }
             // A later update overtook this one.
             (_, Signal::Update { level, .. }) if level <= self.level => {}
+            // After a merger, the new name and level spread through the city.
             (_, Signal::Update { level, name, search }) => {
                 self.enter_city(level, name, port, search, cx);
                 if search {
                     self.search(cx);
                 }
             }
+            // Rule 5.1: each node probes its links, shortest first, until one leads outside.
             (_, Signal::Outside { name, .. }) => self.answer(port, name, cx),
             (State::Searching(_), Signal::Internal) => self.probe_next(port, cx),
             (State::Searching(search), Signal::External) => {
@@ -285,12 +290,15 @@ impl<I: Id> Entity for MegaMerger<I> {
                 search.consider(Some(self.roads.length(port).clone()), port);
                 self.report_if_done(cx);
             }
+            // Rule 5.2: the reports carry the shortest way out to the downtown.
             (State::Searching(search), Signal::Report { shortest, .. }) => {
                 search.awaited -= 1;
                 search.consider(shortest, port);
                 self.report_if_done(cx);
             }
+            // Rules 5 and 6: the downtown's order goes to that link, and becomes a request to merge.
             (&mut State::Reported(way_out), Signal::Order) => self.choose(Some(way_out), cx),
+            // The announcement goes down the tree.
             (State::Idle, Signal::Notify(leader)) => {
                 self.tell_children(Signal::Notify(leader.clone()), cx);
                 self.state = State::Follower(leader);
@@ -309,10 +317,12 @@ impl<I: Id> Entity for MegaMerger<I> {
     fn accepts(&self, port: Port, signal: &Signal<I>) -> bool {
         match (&self.state, signal) {
             (State::Swapping(_), signal) => matches!(signal, Signal::Hello(_)),
+            // Rule 10: a request of the same level waits, unless the merger is friendly.
             (&State::Merging(own), &Signal::Merge { level, .. }) if level == self.level => {
                 self.roads.length(own) == self.roads.length(port)
             }
             (_, &Signal::Merge { level, .. }) => level < self.level,
+            // A probe or report of a higher level waits until this node has reached that level.
             (_, &Signal::Outside { level, .. } | &Signal::Report { level, .. }) => {
                 level <= self.level
             }

@@ -4,7 +4,7 @@ use election_core::{
     Class, Context, Description, Entity, Kind, Local, Message, Port, Protocol, Restrictions, Role,
     Size, Wake,
 };
-use election_ring_protocols::ring::{Contest, OnRing, Outcome};
+use election_ring_protocols::ring::{Contest, NextState, OnRing};
 
 const DIRECTED: Restrictions = Restrictions::on(Class::Ring).oriented();
 
@@ -76,7 +76,7 @@ pub struct UniCandidate {
 }
 
 impl Contest<u64> for UniCandidate {
-    type Ballot = Election;
+    type Message = Election;
 
     const DESCRIPTION: Description =
         Description { restrictions: DIRECTED.fifo(), ..Description::named("uni-stages") };
@@ -92,14 +92,14 @@ impl Contest<u64> for UniCandidate {
         _: Port,
         Election(value, step): Election,
         cx: &mut impl Context<Election>,
-    ) -> Outcome {
+    ) -> NextState {
         match self.first.take() {
-            _ if value == self.value => return Outcome::Won,
+            _ if value == self.value => return NextState::Leader,
             None => self.first = Some(value),
             Some(first) if first < value.min(self.value) => self.value = first,
-            Some(_) => return Outcome::Defeated,
+            Some(_) => return NextState::Defeated,
         }
         cx.send(Port::RIGHT, Election(self.first.unwrap_or(self.value), step + 1));
-        Outcome::Open
+        NextState::Same
     }
 }

@@ -1,7 +1,7 @@
 //! What U_k, A_k, B_k and the known-size election have in common: each receipt causes at most one
 //! send, and the winner's label makes a last lap, after which all have halted.
 //!
-//! A protocol is a [`Contest`], and [`Homonym`] makes an entity of it.
+//! A protocol implements [`Rules`], and [`Homonym`] makes an entity of that.
 
 use core::{fmt, hash::Hash, num::NonZeroU32};
 
@@ -13,62 +13,62 @@ use crate::knowledge::told;
 /// A node's state and rules until the leader is known.
 ///
 /// `known` is the value of the description's first parameter: k or n.
-pub trait Contest<I>: Clone + Eq + Hash + fmt::Debug {
+pub trait Rules<I>: Clone + Eq + Hash + fmt::Debug {
     /// The messages that decide the election.
-    type Ballot: Message;
+    type Message: Message;
 
     /// The protocol's names, restrictions and bound.
     const DESCRIPTION: Description;
 
     /// The first state of the node with this `label`, and the first message that it sends.
-    fn start(label: &I) -> (Self, Self::Ballot);
+    fn start(label: &I) -> (Self, Self::Message);
 
-    /// Handles a ballot.
-    fn receive(&mut self, label: &I, known: u32, ballot: Self::Ballot) -> Reply<Self::Ballot>;
+    /// Handles a message.
+    fn receive(&mut self, label: &I, known: u32, message: Self::Message) -> Reply<Self::Message>;
 
     /// The size of its variables, besides the node's label and mode.
     fn memory(&self, known: u32) -> Size;
 }
 
-/// What a node does about a ballot.
+/// What a node does about a message.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Reply<B> {
+pub enum Reply<M> {
     /// It sends this to its successor.
-    Send(B),
+    Send(M),
     /// It sends nothing.
     Discard,
     /// It is the leader.
     Win,
-    /// It has no rule for this ballot, which never comes while the restrictions hold.
-    Unexpected(B),
+    /// It has no rule for this message, which never comes while the restrictions hold.
+    Unexpected(M),
 }
 
-/// The entity that plays the contest `C`, and then announces or learns the winner.
+/// The entity that follows the rules `R`, and then announces or learns the winner.
 ///
 /// A node that gets a message for which it has no rule halts with no role: some restriction does
-/// not hold. The converse fails, for a broken restriction often goes unnoticed.
+/// not hold. But a broken restriction can also go unnoticed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Homonym<I, C: Contest<I>> {
+pub struct Homonym<I, R: Rules<I>> {
     label: I,
     known: u32,
-    state: State<C, C::Ballot, I>,
+    state: State<R, R::Message, I>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum State<C, B, I> {
+enum State<R, M, I> {
     Asleep,
-    Playing(C),
+    Electing(R),
     /// It leads, and waits for its announcement to come back.
     Announcing,
     Leader,
     Follower(I),
-    AssumptionBrokenBy(B),
+    AssumptionBrokenBy(M),
 }
 
-/// A node's mode: asleep, announcing, leader, follower, or one of up to four ways of playing.
+/// A node's mode: asleep, announcing, leader, follower, or one of up to four of the protocol's own.
 const MODE: Size = Size::bits(3);
 
-impl<I: Id, C: Contest<I>> Homonym<I, C> {
+impl<I: Id, R: Rules<I>> Homonym<I, R> {
     /// A sleeping node, which sends on [`Port::RIGHT`]. `known` is k, or n for
     /// [`KnownSize`](crate::KnownSize), and must be the same at every node.
     pub fn new(label: I, known: NonZeroU32) -> Self {
@@ -76,37 +76,38 @@ impl<I: Id, C: Contest<I>> Homonym<I, C> {
     }
 }
 
-impl<I: Id, C: Contest<I>> Entity for Homonym<I, C> {
+impl<I: Id, R: Rules<I>> Entity for Homonym<I, R> {
     type Id = I;
-    type Message = Signal<C::Ballot, I>;
+    type Message = Signal<R::Message, I>;
 
     /// Every node stands: one that only relayed could leave the others' labels symmetric.
     fn wake(&mut self, _: Wake, cx: &mut impl Context<Self::Message>) {
-        let (contest, ballot) = C::start(&self.label);
-        self.state = State::Playing(contest);
-        cx.send(Port::RIGHT, Signal::Ballot(ballot));
+        let (rules, message) = R::start(&self.label);
+        self.state = State::Electing(rules);
+        cx.send(Port::RIGHT, Signal::Election(message));
     }
 
     #[inline(always)]
     fn receive(&mut self, _: Port, signal: Self::Message, cx: &mut impl Context<Self::Message>) {
         match (&mut self.state, signal) {
-            (State::Playing(contest), Signal::Ballot(ballot)) => {
-                match contest.receive(&self.label, self.known, ballot) {
-                    Reply::Send(ballot) => cx.send(Port::RIGHT, Signal::Ballot(ballot)),
+            (State::Electing(rules), Signal::Election(message)) => {
+                match rules.receive(&self.label, self.known, message) {
+                    Reply::Send(message) => cx.send(Port::RIGHT, Signal::Election(message)),
                     Reply::Discard => {}
                     Reply::Win => {
                         self.state = State::Announcing;
                         cx.send(Port::RIGHT, Signal::Notify(self.label.clone()));
                     }
-                    Reply::Unexpected(ballot) => self.state = State::AssumptionBrokenBy(ballot),
+                    Reply::Unexpected(message) => self.state = State::AssumptionBrokenBy(message),
                 }
             }
-            (State::Playing(_), Signal::Notify(leader)) => {
+            // The announcement makes one lap, and each node halts as it passes.
+            (State::Electing(_), Signal::Notify(leader)) => {
                 self.state = State::Follower(leader.clone());
                 cx.send(Port::RIGHT, Signal::Notify(leader));
             }
-            // Ballots that were under way when the leader won end here.
-            (State::Announcing, Signal::Ballot(_)) => {}
+            // Messages that were under way when the leader won end here.
+            (State::Announcing, Signal::Election(_)) => {}
             (State::Announcing, Signal::Notify(_)) => self.state = State::Leader,
             (
                 State::Asleep | State::Leader | State::Follower(_) | State::AssumptionBrokenBy(_),
@@ -120,7 +121,7 @@ impl<I: Id, C: Contest<I>> Entity for Homonym<I, C> {
         match &self.state {
             State::Announcing | State::Leader => Some(Role::Leader),
             State::Follower(leader) => Some(Role::Follower(leader)),
-            State::Asleep | State::Playing(_) | State::AssumptionBrokenBy(_) => None,
+            State::Asleep | State::Electing(_) | State::AssumptionBrokenBy(_) => None,
         }
     }
 
@@ -132,7 +133,7 @@ impl<I: Id, C: Contest<I>> Entity for Homonym<I, C> {
     #[inline]
     fn memory(&self) -> Option<Size> {
         let variables = match &self.state {
-            State::Playing(contest) => contest.memory(self.known),
+            State::Electing(rules) => rules.memory(self.known),
             State::Follower(_) => Size::ID,
             State::Asleep | State::Announcing | State::Leader | State::AssumptionBrokenBy(_) => {
                 Size::NOTHING
@@ -142,11 +143,11 @@ impl<I: Id, C: Contest<I>> Entity for Homonym<I, C> {
     }
 }
 
-impl<I: Id, C: Contest<I>> Protocol for Homonym<I, C> {
-    const DESCRIPTION: Description = C::DESCRIPTION;
+impl<I: Id, R: Rules<I>> Protocol for Homonym<I, R> {
+    const DESCRIPTION: Description = R::DESCRIPTION;
 
     fn create(local: Local<'_, I>) -> Self {
-        let known = told(&local, &C::DESCRIPTION.parameters[0]);
+        let known = told(&local, &R::DESCRIPTION.parameters[0]);
         Self::new(local.id, known)
     }
 }
