@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use anyhow::{Result, bail};
-use election_core::{Description, Protocol, Registry};
+use election_core::{Candidates, Description, Protocol, Registry, Settings};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::Key;
@@ -93,7 +93,7 @@ impl Catalogue {
 
     fn assert_free(&self, name: &str) {
         assert!(
-            self.find(name).is_err(),
+            self.descriptions().all(|about| about.name != name),
             "there is a protocol called `{name}` already; choose another name"
         );
     }
@@ -103,19 +103,20 @@ impl Catalogue {
         self.entries.iter().map(|entry| &entry.about)
     }
 
+    /// The protocol with this name or alias. Its own name goes before another's alias.
     pub(crate) fn find(&self, name: &str) -> Result<&Entry> {
-        let wanted = name.trim().to_lowercase().replace(['_', ' '], "-");
-        let names = self.entries.iter().flat_map(|entry| {
-            entry.about.aliases.iter().chain([&entry.about.name]).map(move |&name| (name, entry))
-        });
-        match names
-            .min_by_key(|(known, _)| strsim::damerau_levenshtein(&known.to_lowercase(), &wanted))
-        {
-            Some((known, entry)) if known.eq_ignore_ascii_case(&wanted) => Ok(entry),
-            Some((known, _)) => bail!(
+        let own = self.entries.iter().map(|entry| (entry.about.name, entry));
+        let aliases = (self.entries.iter())
+            .flat_map(|entry| entry.about.aliases.iter().map(move |&alias| (alias, entry)));
+        let wanted = bare(name);
+        let distance = |known: &str| strsim::damerau_levenshtein(&bare(known), &wanted);
+        let nearest = own.chain(aliases).min_by_key(|&(known, _)| (distance(known), known != name));
+        match nearest {
+            Some((known, entry)) if distance(known) == 0 => Ok(entry),
+            Some((known, _)) if distance(known) <= wanted.len() / 4 => bail!(
                 "unknown protocol `{name}`; the nearest is `{known}`, and `elect list` shows them all"
             ),
-            None => bail!("unknown protocol `{name}`"),
+            _ => bail!("unknown protocol `{name}`; `elect list` shows them all"),
         }
     }
 
@@ -129,12 +130,29 @@ impl Catalogue {
             sorted.is_sorted_by(|a, b| a < b)
         });
         let fits = |about: &&Description| {
+            let settings = Settings { candidates: Candidates::Usual, ..settings.clone() };
             let rest = Description { restrictions: about.restrictions.repeated_ids(), ..**about };
             // Most protocols are for another shape, and the full check goes over every link.
             about.restrictions.class.contains(topology)
-                && rest.admit(topology, keys, settings.clone()).is_ok()
+                && rest.admit(topology, keys, settings).is_ok()
                 && (!about.restrictions.distinct_ids || *differ)
         };
         self.descriptions().filter(fits).map(|about| about.name).collect()
     }
+}
+
+/// `name` in lower case, with hyphens between its words.
+fn bare(name: &str) -> String {
+    name.trim().to_lowercase().replace(['_', ' '], "-")
+}
+
+/// The alias of a protocol that was `typed`, unless that was its own name.
+pub(crate) fn alias(about: &Description, typed: &str) -> Option<&'static str> {
+    let is_typed = |name: &&str| bare(name) == bare(typed);
+    about.aliases.iter().copied().find(is_typed).filter(|_| !is_typed(&about.name))
+}
+
+/// A protocol's name, and beside it any `alias` that was typed.
+pub(crate) fn title(about: &Description, alias: Option<&str>) -> String {
+    alias.map_or(about.name.to_owned(), |alias| format!("{} ({alias})", about.name))
 }

@@ -4,17 +4,18 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anstream::eprintln;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand};
 use election_core::Keyword;
+use election_core::panics::Silence;
 
 use crate::Catalogue;
 use crate::commands::typed::Typed;
 use crate::commands::{
     check, cluster, inspect, list, manual, node, replay, run, shards, sweep, view,
 };
+use crate::json::with_digits;
 
 /// Leader election in message-passing networks.
 #[derive(Parser)]
@@ -44,8 +45,11 @@ Exit codes:
 #[derive(Subcommand)]
 enum Command {
     /// List the protocols, with their restrictions and bounds
-    #[command(after_help = examples(&["list --json"]))]
-    List,
+    #[command(after_help = examples(&["list --json", "list lcr"]))]
+    List {
+        /// Show only this one
+        protocol: Option<String>,
+    },
     /// Describe a network, and name the protocols that fit it
     #[command(after_help = examples(&["inspect torus:4x4", "inspect ring:6 --ids 1,2,2,1,2,3"]))]
     Inspect(inspect::Args),
@@ -140,7 +144,7 @@ impl Output {
         json: impl FnOnce() -> serde_json::Value,
         text: impl FnOnce() -> String,
     ) {
-        self.line(if self.json { format!("{:#}", json()) } else { text() });
+        self.line(if self.json { format!("{:#}", with_digits(json())) } else { text() });
     }
 
     pub(crate) fn flush(&mut self) {
@@ -163,11 +167,10 @@ impl Catalogue {
     /// Runs the command line on this process's arguments.
     pub fn main(&self) -> ExitCode {
         let Cli { command, json } = Cli::parse();
-        // A handler's panic is a verdict, and a check may meet it many times: say where, once.
-        let (report, once) = (std::panic::take_hook(), std::sync::Once::new());
-        std::panic::set_hook(Box::new(move |panic| once.call_once(|| report(panic))));
+        // A handler's panic is told in its verdict.
+        let _silence = Silence::begin();
         let exit = self.execute(command, json).unwrap_or_else(|error| {
-            eprintln!("error: {error:#}");
+            say!("error: {error:#}");
             Exit::BadInput
         });
         ExitCode::from(exit as u8)
@@ -176,7 +179,10 @@ impl Catalogue {
     fn execute(&self, command: Command, json: bool) -> Result<Exit> {
         let mut out = Output { stream: BufWriter::new(io::stdout()), json, status: Ok(()) };
         let exit = match command {
-            Command::List => list::execute(self, &mut out),
+            Command::Completions(_) | Command::Man(_) if json => {
+                bail!("this command has no JSON form; leave out --json")
+            }
+            Command::List { protocol } => list::execute(self, protocol.as_deref(), &mut out)?,
             Command::Inspect(args) => inspect::execute(self, &args, &mut out)?,
             Command::Check(args) => check::execute(self, &args, &mut out)?,
             Command::Sweep(args) => sweep::execute(self, &args, &mut out)?,

@@ -16,7 +16,7 @@ use crate::setup::Setup;
 pub(crate) struct Args {
     /// Save the network as FILE.dot or FILE.json, with any leader and spanning tree marked
     #[arg(long, value_name = "FILE", value_parser = destination)]
-    out: Option<PathBuf>,
+    pub(crate) out: Option<PathBuf>,
 }
 
 fn destination(text: &str) -> Result<PathBuf> {

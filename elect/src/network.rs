@@ -2,7 +2,6 @@
 
 use std::{io, path::Path};
 
-use anstream::eprintln;
 use anyhow::{Result, ensure};
 use election_core::Network;
 use election_topologies::{
@@ -49,7 +48,33 @@ pub(crate) enum Ports {
     All,
 }
 
+/// Whether a NETWORK names a file, and not a shape or a range of them.
+pub(crate) fn is_file(network: &str) -> bool {
+    !Spec::looks_generated(network)
+        || (network.parse::<Spec>().is_err() && Path::new(network).is_file())
+}
+
+/// The files among these `networks` and the value of `--ids`.
+pub(crate) fn inputs<'a>(networks: &[&'a String], ids: Option<&'a str>) -> Vec<&'a str> {
+    let networks = networks.iter().map(|name| name.as_str()).filter(|name| is_file(name));
+    networks.chain(ids.and_then(|ids| ids.strip_prefix('@'))).collect()
+}
+
 impl Args {
+    /// Refuses the options for files if none of these `networks` is one.
+    pub(crate) fn vet(&self, networks: &[&String]) -> Result<()> {
+        let given = [("--format", self.format.is_some()), ("--weight", self.weight.is_some())];
+        let has_file = networks.iter().any(|name| is_file(name));
+        for (option, is_given) in given {
+            ensure!(
+                has_file || !is_given,
+                "{option} is for files, and {} is generated",
+                self.source
+            );
+        }
+        Ok(())
+    }
+
     pub(crate) fn load(&self) -> Result<Topology> {
         self.refuse_all_ports()?;
         self.load_unnumbered()
@@ -103,14 +128,14 @@ impl Args {
         };
         let Loaded { topology, repairs } = loaded.map_err(|error| error.in_file(name))?;
         if !repairs.is_empty() {
-            eprintln!("note: {}: {repairs}", printable(name));
+            say!("note: {}: {repairs}", printable(name));
         }
         if !self.largest_component {
             return Ok(topology);
         }
         let part = topology.largest_component();
         if part.nodes() < topology.nodes() {
-            eprintln!(
+            say!(
                 "note: left out {} outside the largest part",
                 counted(topology.nodes() - part.nodes(), "node")
             );

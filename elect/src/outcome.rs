@@ -4,15 +4,18 @@ use std::fmt;
 
 use election_core::driver::{Ended, Node};
 use election_core::{
-    Description, Election, End, Keyword, Limit, Network, Protocol, Settings, Unmet, Verdict,
+    Description, Election, End, Failure, Keyword, Limit, Network, Protocol, Settings, Unmet,
+    Verdict,
 };
 use election_simulator::{Damage, Report, Schedule};
 use serde_json::{Value, json};
 
 use crate::Key;
+use crate::catalogue::alias;
 use crate::cli::{Exit, Output};
 use crate::setup::Setup;
 use crate::text::{Sheet, abridged, counted, grouped};
+use crate::weight::exact_sum;
 
 /// How many of a failure's nodes are shown with their state.
 const SHOWN: usize = 10;
@@ -102,11 +105,9 @@ impl Outcome {
     }
 
     /// The tree's weight. Links without weights count as 1 each.
-    fn tree_weight(&self, setup: &Setup) -> Option<f64> {
+    fn tree_weight(&self, setup: &Setup) -> Option<String> {
         let weight = |&end| setup.topology.weight(end).map_or(1.0, f64::from);
-        let sum = self.tree.as_ref()?.iter().map(weight).fold(0.0, |sum, weight| sum + weight);
-        // Twelve digits leave out the noise of adding decimal fractions in binary.
-        format!("{sum:.11e}").parse().ok()
+        Some(exact_sum(self.tree.as_ref()?.iter().map(weight)))
     }
 
     pub(crate) fn json(&self, setup: &Setup) -> Value {
@@ -137,6 +138,10 @@ impl Outcome {
             "candidates": self.settings.candidates.keyword(),
             "parameters": self.settings.parameters,
         });
+        alias(&self.about, &setup.typed).into_iter().for_each(|it| json["alias"] = it.into());
+        if let Some(unmet) = &self.unmet {
+            json["forced"] = format!("{} {unmet}", self.about.name).into();
+        }
         if let Some(memory) = self.report.memory {
             json["memory"] = json!({"bits": memory.in_bits(id_bits(setup)), "ids": memory.ids});
         }
@@ -146,7 +151,8 @@ impl Outcome {
             json["faults"] = json!({"lost": lost, "duplicated": duplicated, "crashed": crashed});
         }
         if let Some(weight) = self.tree_weight(setup) {
-            json["spanning_tree"] = json!({"weight": weight, "links": setup.topology.nodes() - 1});
+            json["spanning_tree"] =
+                json!({"weight": weight.parse::<f64>().ok(), "links": setup.topology.nodes() - 1});
         }
         if !matches!(self.exit(), Exit::Success) {
             json["reason"] = self.reason().into();
@@ -170,6 +176,9 @@ impl Outcome {
             }
             Verdict::Incomplete(_) => sheet.row("INCOMPLETE", self.reason()),
         }
+        if let Verdict::Failed(Failure::Panic { panic, .. }) = &self.report.verdict {
+            panic.location.iter().for_each(|location| sheet.row("", format!("at {location}")));
+        }
         for (node, state) in &self.suspects {
             sheet.row("", format!("{}: {state}", who(*node)));
         }
@@ -192,10 +201,10 @@ impl Outcome {
     /// How the run ended, in words that a replay of it gives too.
     pub(crate) fn gist(&self) -> String {
         let Report { verdict, messages, .. } = &self.report;
-        let ending = if let Verdict::Incomplete(_) = verdict {
-            "cut short".to_owned()
-        } else {
-            verdict.to_string()
+        let ending = match verdict {
+            Verdict::Incomplete(_) => "cut short".to_owned(),
+            Verdict::Failed(Failure::AlwaysTied) => Verdict::Tied.to_string(),
+            _ => verdict.to_string(),
         };
         format!("{ending} ({})", counted(messages.total(), "message"))
     }

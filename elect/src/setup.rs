@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use election_core::{
     Candidates, Description, Election, Links, Network, Protocol, Refusal, Settings, Unmet,
 };
@@ -10,6 +10,7 @@ use election_simulator::Error;
 use election_topologies::{Ids, Topology, memory};
 use serde_json::{Value, json};
 
+use crate::catalogue::{alias, title};
 use crate::cli::keyword;
 use crate::key::{Elect, Key};
 use crate::text::{counted, printable};
@@ -28,15 +29,16 @@ pub(crate) struct Args {
     /// numbers, else ascending]
     #[arg(long, allow_hyphen_values = true)]
     pub(crate) ids: Option<String>,
-    /// Who stands: every node, or only those that wake by themselves
-    #[arg(long, default_value = "all", value_parser = keyword::<Candidates>(), ignore_case = true)]
-    candidates: Candidates,
+    /// Who stands: every node, or only those that wake by themselves [default: all, unless the
+    /// protocol has only the other form]
+    #[arg(long, value_parser = keyword::<Candidates>(), ignore_case = true)]
+    pub(crate) candidates: Option<Candidates>,
     /// Which end of the order of ids wins
     #[arg(long, default_value = "min", ignore_case = true)]
     elect: Elect,
     /// One of the protocol's own settings, such as k=3
     #[arg(long = "param", value_name = "NAME=VALUE", value_parser = parameter)]
-    parameters: Vec<(String, u64)>,
+    pub(crate) parameters: Vec<(String, u64)>,
     /// Go ahead although a restriction is not met, to see what breaks
     #[arg(long)]
     force: bool,
@@ -55,6 +57,8 @@ const LEAST_PER_NODE: u64 = 112;
 pub(crate) struct Setup {
     /// What the user called the network.
     pub(crate) source: String,
+    /// What the user called the protocol.
+    pub(crate) typed: String,
     pub(crate) topology: Topology,
     pub(crate) keys: Vec<Key>,
     pub(crate) elect: Elect,
@@ -62,6 +66,23 @@ pub(crate) struct Setup {
 }
 
 impl Args {
+    /// Refuses options that could not be obeyed on these `networks`.
+    pub(crate) fn vet(&self, networks: &[&String]) -> Result<()> {
+        for (place, (name, value)) in self.parameters.iter().enumerate() {
+            let differs = |(other, earlier): &(String, u64)| other == name && earlier != value;
+            ensure!(
+                !self.parameters[..place].iter().any(differs),
+                "--param gives {name} two values"
+            );
+        }
+        self.network.vet(networks)
+    }
+
+    /// The files that these options read, on these `networks`.
+    pub(crate) fn inputs<'a>(&'a self, networks: &[&'a String]) -> Vec<&'a str> {
+        network::inputs(networks, self.ids.as_deref())
+    }
+
     pub(crate) fn load(&self, about: &Description, links: Links) -> Result<Setup> {
         self.on(self.network.load()?, self.ids.as_deref(), about, links)
     }
@@ -86,19 +107,39 @@ impl Args {
         links: Links,
     ) -> Result<Setup> {
         memory::ensure(LEAST_PER_NODE * topology.nodes() as u64)?;
-        Setup::new(&self.network, topology, ids, about.worst_ids, self.elect, self.settings(links))
+        ensure!(
+            ids != Some(&Ids::Worst) || about.worst_ids.is_some(),
+            "no worst order of ids is known for {}; use --ids random, ascending or descending",
+            about.name
+        );
+        let settings = self.settings(links);
+        let setup =
+            Setup::new(&self.network, topology, ids, about.worst_ids, self.elect, settings)?;
+        Ok(Setup { typed: self.protocol.clone(), ..setup })
     }
 
     /// These options on a network and ids that are already to hand.
     pub(crate) fn with(&self, topology: Topology, ids: &[u64], links: Links) -> Setup {
         let (source, elect) = (self.network.source.clone(), self.elect);
         let keys = ids.iter().map(|&id| elect.key(id)).collect();
-        Setup { source, topology, keys, elect, settings: self.settings(links) }
+        Setup {
+            source,
+            typed: self.protocol.clone(),
+            topology,
+            keys,
+            elect,
+            settings: self.settings(links),
+        }
     }
 
     fn settings(&self, links: Links) -> Settings {
         let parameters = self.parameters.iter().cloned().collect();
-        Settings { links, candidates: self.candidates, parameters, force: self.force }
+        Settings {
+            links,
+            candidates: self.candidates.unwrap_or_default(),
+            parameters,
+            force: self.force,
+        }
     }
 }
 
@@ -119,7 +160,14 @@ impl Setup {
         let (mirrored, top) = (*assignment == Ids::Worst && elect == Elect::Max, ids.len() as u64);
         let keys =
             ids.into_iter().map(|id| elect.key(if mirrored { top + 1 - id } else { id })).collect();
-        Ok(Self { source: network.source.clone(), topology, keys, elect, settings })
+        Ok(Self {
+            source: network.source.clone(),
+            typed: String::new(),
+            topology,
+            keys,
+            elect,
+            settings,
+        })
     }
 
     pub(crate) fn election<P: Protocol<Id = Key>>(&self) -> Result<Election<'_, P>, Refusal> {
@@ -150,10 +198,14 @@ impl Setup {
         json!({"node": node, "name": self.topology.name(node), "id": self.id(node)})
     }
 
+    pub(crate) fn title(&self, about: &Description) -> String {
+        title(about, alias(about, &self.typed))
+    }
+
     pub(crate) fn heading(&self, about: &Description) -> String {
         let (nodes, links) =
             (counted(self.topology.nodes(), "node"), counted(self.topology.links(), "link"));
-        format!("{} on {}: {nodes}, {links}", about.name, printable(&self.source))
+        format!("{} on {}: {nodes}, {links}", self.title(about), printable(&self.source))
     }
 
     /// Adds the way out to an error that is an unmet restriction.
@@ -161,8 +213,10 @@ impl Setup {
         let nested = error.downcast_ref().and_then(|error| {
             if let Error::Refused(refusal) = error { Some(refusal) } else { None }
         });
-        let Some(Refusal::Restriction { unmet, .. }) = nested.or(error.downcast_ref()) else {
-            return error;
+        let unmet = match nested.or(error.downcast_ref()) {
+            Some(Refusal::Restriction { unmet, .. }) => unmet,
+            Some(Refusal::Form { .. }) => return anyhow!("{error}\nhelp: leave out --candidates"),
+            _ => return error,
         };
         let advice = match unmet {
             Unmet::Disconnected { .. } => {

@@ -70,8 +70,9 @@ impl<'o> Story<'o> {
     }
 
     /// Saves the trace and the drawing, and gives the steps for the JSON document if they are wanted.
-    pub(crate) fn finish(self, setup: &Setup, outcome: &Outcome) -> Result<Option<Value>> {
-        if let Some(path) = self.trace {
+    /// A file that cannot be saved costs neither the other nor the result.
+    pub(crate) fn finish(self, setup: &Setup, outcome: &Outcome) -> (Option<Value>, Result<()>) {
+        let traced = self.trace.map_or(Ok(()), |path| {
             let trace = Trace {
                 protocol: outcome.about.name.to_owned(),
                 source: setup.source.clone(),
@@ -82,14 +83,15 @@ impl<'o> Story<'o> {
                 outcome: outcome.gist(),
                 recording: self.recording,
             };
-            write_whole(path, |file| trace.write(file))?;
-        }
-        self.view.map(|view| view.save(setup, outcome)).transpose()?;
-        Ok(self.out.map(|out| {
+            Ok(write_whole(path, |file| trace.write(file))?)
+        });
+        let drawn = self.view.map_or(Ok(()), |view| view.save(setup, outcome));
+        let steps = self.out.map(|out| {
             if !out.json {
                 out.line("");
             }
             self.lines.iter().flat_map(|line| line.lines()).collect()
-        }))
+        });
+        (steps, traced.and(drawn))
     }
 }

@@ -5,27 +5,42 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use anstream::eprintln;
 use anyhow::{Result, anyhow, bail};
 use election_experiments::write_whole;
 use election_viewer::{Camera, Error, Options, Theme};
 
+use crate::files::read_text;
 use crate::key::Elect;
 use crate::outcome::Outcome;
 use crate::setup::Setup;
+
+const DEFAULT: &str = "run.html";
 
 /// `--view`, for the commands that make a run.
 #[derive(clap::Args)]
 #[group(id = "view-option")]
 pub(crate) struct Args {
     /// Draw the run, or a check's counterexample, as FILE.html or FILE.svg [default: run.html]
-    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "run.html")]
-    view: Option<Destination>,
+    #[arg(long, value_name = "FILE")]
+    view: Option<Option<Destination>>,
 }
 
 impl Args {
     pub(crate) fn request(&self) -> Option<Request> {
-        self.view.clone().map(|out| Request { out, window: None, at: None, theme: Theme::Light })
+        let out = self.view.clone()?.unwrap_or_else(|| Destination::Page(DEFAULT.into()));
+        Some(Request { out, window: None, at: None, theme: Theme::Light })
+    }
+
+    /// Where the drawing goes. A name that the user did not choose may replace only a page of ours.
+    pub(crate) fn path(&self) -> Result<Option<&Path>> {
+        let (Some(chosen), default) = (&self.view, Path::new(DEFAULT)) else { return Ok(None) };
+        let is_ours = || read_text(default, 1 << 30).is_ok_and(|it| election_viewer::is_page(&it));
+        if chosen.is_none() && default.exists() && !(default.is_file() && is_ours()) {
+            bail!(
+                "--view would replace {DEFAULT}, which elect did not write; give it a name: --view FILE.html"
+            );
+        }
+        Ok(Some(chosen.as_ref().map_or(default, Destination::path)))
     }
 }
 
@@ -78,7 +93,7 @@ impl Request {
         self.window.clone().unwrap_or(needed)
     }
 
-    fn camera(&self, setup: &Setup) -> Result<Camera, Error> {
+    pub(crate) fn camera(&self, setup: &Setup) -> Result<Camera, Error> {
         let write: fn(&dyn std::fmt::Display) -> String = match setup.elect {
             Elect::Min => |text| Elect::Min.show(text),
             Elect::Max => |text| Elect::Max.show(text),
@@ -128,7 +143,7 @@ impl View {
         let text = request.draw(camera, setup, outcome).map_err(|error| request.advise(error))?;
         let path = request.out.path();
         write_whole(path, |file| file.write_all(text.as_bytes()))?;
-        eprintln!("note: drew the run in {}", path.display());
+        say!("note: drew the run in {}", path.display());
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::{Deref, RangeInclusive};
 
-use crate::{Candidates, Network, Parameters, Restrictions};
+use crate::{Candidates, Network, Parameters, Refusal, Restrictions};
 
 /// A protocol's names, what it needs and what it promises. Drivers hold it to all of it.
 ///
@@ -22,7 +22,7 @@ pub struct Description {
     pub origin: &'static str,
     /// What it needs of the network.
     pub restrictions: Restrictions,
-    /// The forms that it comes in. The first is used when the one asked for is not among them.
+    /// The forms that it comes in.
     pub forms: &'static [Candidates],
     /// What its nodes are told beyond their id and ports.
     pub parameters: &'static [Parameter],
@@ -50,12 +50,14 @@ pub struct Description {
 }
 
 impl Description {
-    /// The form that runs when this one is `asked` for.
-    pub fn form(&self, asked: Candidates) -> Candidates {
-        if self.forms.contains(&asked) {
-            asked
-        } else {
-            self.forms.first().copied().unwrap_or_default()
+    /// The form that runs when this one is `asked` for, unless the protocol lacks it.
+    pub fn form(&self, asked: Candidates) -> Result<Candidates, Refusal> {
+        let has = |form| self.forms.contains(&form);
+        let usual = if has(Candidates::All) { Candidates::All } else { Candidates::Initiators };
+        match asked {
+            Candidates::Usual => Ok(usual),
+            _ if has(asked) => Ok(asked),
+            _ => Err(Refusal::Form { protocol: self.name, only: usual }),
         }
     }
 

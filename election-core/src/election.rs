@@ -67,7 +67,7 @@ impl<'a, P: Protocol> Election<'a, P> {
 
     /// The settings in effect, with a value for every parameter.
     pub fn settings(&self) -> Settings {
-        Settings { parameters: self.terms.parameters.clone(), ..self.terms.settings }
+        self.terms.settings()
     }
 
     /// The restriction that a forced election does not meet.

@@ -205,7 +205,7 @@ impl<P: Protocol> Election<'_, P> {
         let expected = match (P::DESCRIPTION.winner, self.candidates()) {
             (Winner::Other(_), _) => return None,
             (Winner::Smallest, Candidates::Initiators) => starters.smallest?,
-            (Winner::Smallest, Candidates::All) => {
+            (Winner::Smallest, Candidates::All | Candidates::Usual) => {
                 let least = ids.iter().min().filter(|&least| *least != ids[leader])?;
                 ids.iter().position(|id| id == least)?
             }

@@ -6,6 +6,8 @@ extern crate alloc;
 // The derive macros call the core by this name, so it goes wherever the core is re-exported.
 #[doc(hidden)]
 pub extern crate self as election_core;
+#[cfg(feature = "std")]
+extern crate std;
 
 mod briefing;
 mod context;
@@ -17,6 +19,7 @@ mod judge;
 mod message;
 mod network;
 mod node;
+pub mod panics;
 pub mod prelude;
 mod process;
 mod protocol;

@@ -4,7 +4,7 @@ use alloc::{string::String, vec::Vec};
 use core::{fmt, ops::RangeInclusive};
 
 use crate::verdict::Abridged;
-use crate::{Class, End, Shape};
+use crate::{Candidates, Class, End, Shape};
 
 /// Why [`Election::new`](crate::Election::new) refused.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +36,13 @@ pub enum Refusal {
         value: u64,
         /// The values allowed on this network.
         allowed: RangeInclusive<u64>,
+    },
+    /// The protocol lacks the form that was asked for.
+    Form {
+        /// The protocol's name.
+        protocol: &'static str,
+        /// The one form that it has.
+        only: Candidates,
     },
     /// A restriction is not met. [`Settings::force`](crate::Settings::force) overrides this alone.
     Restriction {
@@ -99,6 +106,12 @@ impl fmt::Display for Refusal {
                     allowed.start(),
                     allowed.end()
                 )
+            }
+            Self::Form { protocol, only: Candidates::Initiators } => {
+                write!(f, "{protocol} has one form, in which only the initiators are candidates")
+            }
+            Self::Form { protocol, .. } => {
+                write!(f, "{protocol} has one form, in which all nodes are candidates")
             }
             Self::Restriction { protocol, unmet } => write!(f, "{protocol} {unmet}"),
         }

@@ -52,8 +52,11 @@ impl Keyword for Links {
     serde(rename_all = "lowercase")
 )]
 pub enum Candidates {
-    /// Every node, however it woke.
+    /// As is usual for the protocol: all, unless it has only the other form.
     #[default]
+    #[cfg_attr(feature = "serde", serde(skip))]
+    Usual,
+    /// Every node, however it woke.
     All,
     /// Only those that woke by themselves: the minimum-initiator form of a protocol.
     Initiators,
@@ -63,7 +66,7 @@ impl Candidates {
     /// Whether a node that wakes for this reason stands.
     #[inline]
     pub fn include(self, cause: Wake) -> bool {
-        self == Self::All || cause == Wake::Spontaneous
+        self != Self::Initiators || cause == Wake::Spontaneous
     }
 }
 
@@ -72,6 +75,7 @@ impl Keyword for Candidates {
 
     fn keyword(self) -> &'static str {
         match self {
+            Self::Usual => "usual",
             Self::All => "all",
             Self::Initiators => "initiators",
         }
@@ -87,7 +91,7 @@ pub type Parameters = BTreeMap<String, u64>;
 pub struct Settings {
     /// Whether links keep order.
     pub links: Links,
-    /// Who stands. A protocol with one form uses that, whatever this says.
+    /// Who stands. A form that the protocol lacks is refused.
     pub candidates: Candidates,
     /// The protocol's own settings. Those left out are worked out from the network.
     pub parameters: Parameters,

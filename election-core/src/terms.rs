@@ -25,14 +25,15 @@ pub(crate) struct Terms<'a> {
 }
 
 impl Description {
-    /// Refuses what [`Election::with_settings`](crate::Election::with_settings) would refuse.
+    /// Refuses what [`Election::with_settings`](crate::Election::with_settings) would refuse, or
+    /// gives the settings in effect.
     pub fn admit<I: Id>(
         &self,
         network: &dyn Network,
         ids: &[I],
         settings: Settings,
-    ) -> Result<(), Refusal> {
-        Terms::new(self, network, &ids, settings).map(drop)
+    ) -> Result<Settings, Refusal> {
+        Terms::new(self, network, &ids, settings).map(|terms| terms.settings())
     }
 }
 
@@ -53,7 +54,7 @@ impl<'a> Terms<'a> {
         {
             return Err(Refusal::UnknownParameter { name: name.clone(), known: known.collect() });
         }
-        settings.candidates = about.form(settings.candidates);
+        settings.candidates = about.form(settings.candidates)?;
         let unmet = about.restrictions.admit(network, settings.links).err().or_else(|| {
             let (a, b) = about.restrictions.distinct_ids.then(|| ids.repeated())??;
             Some(Unmet::RepeatedId(a, b))
@@ -91,6 +92,10 @@ impl<'a> Terms<'a> {
                 (condition.check)(&self.facts(ids, self.nodes)).err().map(Unmet::Condition);
         }
         self.refuse_unless_forced()
+    }
+
+    pub(crate) fn settings(&self) -> Settings {
+        Settings { parameters: self.parameters.clone(), ..self.settings }
     }
 
     #[inline]

@@ -1,8 +1,9 @@
 //! How a run ended.
 
-use alloc::{string::String, vec::Vec};
+use alloc::vec::Vec;
 use core::{fmt, slice};
 
+use crate::panics::Panic;
 use crate::{End, Port};
 
 /// How a run ended. Nodes are given by number.
@@ -42,6 +43,15 @@ pub enum Limit {
     Messages(u64),
     /// So many bytes.
     Memory(u64),
+    /// The work was not begun, as an estimate says that it needs more bytes than are allowed.
+    Estimate {
+        /// The estimate.
+        needed: u64,
+        /// The limit.
+        allowed: u64,
+    },
+    /// The machine has no room for the work to grow beyond so many bytes.
+    FreeMemory(u64),
     /// So many coin flips in one handler, when every outcome is to be tried.
     Flips(usize),
     /// So much time.
@@ -90,7 +100,7 @@ pub enum Failure {
         /// Where.
         node: usize,
         /// What it said.
-        message: String,
+        panic: Panic,
     },
     /// A node changed its mind about a message at this port, though its phase stayed the same.
     BrokenPhase(End),
@@ -98,6 +108,8 @@ pub enum Failure {
     LeaderCrashed(usize),
     /// Some schedule goes on for ever.
     Endless,
+    /// Every run ends in a [tie](Verdict::Tied), which is allowed only as bad luck.
+    AlwaysTied,
     /// The same steps, taken again, led elsewhere.
     Unrepeatable,
 }
@@ -116,7 +128,11 @@ impl Failure {
             | Self::BrokenPhase(End { node, .. })
             | Self::LeaderCrashed(node)
             | Self::Panic { node, .. } => slice::from_ref(node),
-            Self::NoLeader | Self::OverBound { .. } | Self::Endless | Self::Unrepeatable => &[],
+            Self::NoLeader
+            | Self::OverBound { .. }
+            | Self::Endless
+            | Self::AlwaysTied
+            | Self::Unrepeatable => &[],
         }
     }
 }
@@ -139,6 +155,13 @@ impl fmt::Display for Limit {
             Self::Messages(count) => write!(f, "the budget of {count} messages ran out"),
             Self::Memory(bytes) => {
                 write!(f, "the memory limit of {} MB ran out", bytes / 1_000_000)
+            }
+            Self::Estimate { needed, allowed } => {
+                let [needed, allowed] = [needed.div_ceil(1_000_000), allowed / 1_000_000];
+                write!(f, "it would take about {needed} MB to begin, and the limit is {allowed} MB")
+            }
+            Self::FreeMemory(bytes) => {
+                write!(f, "there is too little free memory to go on from {} MB", bytes / 1_000_000)
             }
             Self::Flips(count) => {
                 write!(f, "a handler can flip more than {count} coins, too many to try all")
@@ -171,7 +194,7 @@ impl fmt::Display for Failure {
             Self::NoSuchLink(End { port: Port(port), .. }) => {
                 write!(f, "{nodes} sent on port {port}, where it has no outgoing link")
             }
-            Self::Panic { message, .. } => write!(f, "{nodes} panicked: {message}"),
+            Self::Panic { panic, .. } => write!(f, "{nodes} panicked: {}", panic.message),
             Self::BrokenPhase(End { port, .. }) => {
                 write!(
                     f,
@@ -183,6 +206,7 @@ impl fmt::Display for Failure {
                 "a run does not repeat: handlers must depend on nothing but their input and the state that `Eq` compares"
             ),
             Self::LeaderCrashed(_) => write!(f, "everyone follows {nodes}, which has crashed"),
+            Self::AlwaysTied => write!(f, "no run elects: the highest rank is always tied"),
             Self::Endless => write!(f, "a run can go on for ever"),
         }
     }

@@ -26,7 +26,7 @@ pub enum Error {
         cause: io::Error,
     },
     /// The folder holds other results.
-    #[error("{} {reason}; choose another folder, or remove that one", path.display())]
+    #[error("{} {reason}; choose another folder", path.display())]
     Occupied {
         /// The folder.
         path: PathBuf,

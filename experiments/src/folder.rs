@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::files::{digest, write_whole};
-use crate::plan::VERSION;
 use crate::{Error, Plan};
 
+/// The version of a shard's file.
+const VERSION: u32 = 1;
 const PLAN: &str = "plan.json";
 const SHARDS: &str = "shards";
 
@@ -71,7 +72,8 @@ impl Folder {
             return Err(occupied(format!("already holds {name}, and no plan that it came from")));
         }
         fs::create_dir_all(path).map_err(Error::file("create", path))?;
-        let lock = File::create(&lock_file).map_err(Error::file("write", &lock_file))?;
+        let lock = File::options().create(true).append(true).open(&lock_file);
+        let lock = lock.map_err(Error::file("write", &lock_file))?;
         // Any other error is from a file system with no locks, as some clusters have.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             return Err(occupied("is in use by another process".into()));
@@ -80,7 +82,8 @@ impl Folder {
         if !is_new && let Some(reason) = Plan::read(&plan_file)?.conflict(&plan) {
             return Err(occupied(reason));
         }
-        let folder = Self { path: absolute(path)?, plan, _lock: Some(lock) };
+        let path = absolute(path)?;
+        let folder = Self { plan: plan.kept_in(&path), path, _lock: Some(lock) };
         folder.write(PLAN, |file| Ok(serde_json::to_writer_pretty(file, &folder.plan)?))?;
         Ok(folder)
     }
@@ -98,6 +101,12 @@ impl Folder {
     /// Its plan.
     pub fn plan(&self) -> &Plan {
         &self.plan
+    }
+
+    /// The files that hold its plan and its finished shards.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let shards = (0..self.plan.shards).map(|shard| self.shard_file(shard, Stage::Finished));
+        shards.chain([PLAN, crate::slurm::SCRIPT].map(|name| self.path.join(name)))
     }
 
     /// Writes one of its files, whole or not at all.

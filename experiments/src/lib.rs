@@ -16,7 +16,7 @@ mod tally;
 
 pub use distribution::{Distribution, Statistics};
 pub use error::Error;
-pub use files::{digest, write_whole};
+pub use files::{WholeFile, digest, write_whole};
 pub use folder::{Folder, Gaps, Stage};
 pub use plan::Plan;
 pub use results::Point;

@@ -10,19 +10,20 @@ use crate::Error;
 use crate::files::{digest, digest_file};
 use crate::slurm::shell_words;
 
-/// The version of plans and their shards.
-pub(crate) const VERSION: u32 = 1;
-
 /// A command, all that its results depend on, and how many shards it is cut into.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Plan {
-    version: u32,
+    /// The version that it was written in. What its command means depends on that.
+    pub version: u32,
     /// The program's arguments.
     pub command: Vec<String>,
     /// How many shards.
     pub shards: u32,
     /// Where the paths in the command start from.
     directory: PathBuf,
+    /// The way there from the plan's folder, for when the two have been moved together.
+    #[serde(default)]
+    directory_from_folder: Option<PathBuf>,
     /// A checksum of the program, as the protocols are part of it.
     program: String,
     /// A checksum of each file that the command reads.
@@ -30,27 +31,43 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// The version of new plans.
+    pub const VERSION: u32 = 2;
     /// The most shards that a plan can have.
     pub const MOST_SHARDS: u32 = 100_000;
 
     /// A plan for this program to carry out `command`, which reads the files `inputs`.
     pub fn new(command: Vec<String>, inputs: &[String], shards: u32) -> Result<Self, Error> {
         Ok(Self {
-            version: VERSION,
+            version: Self::VERSION,
             command,
             shards,
             directory: env::current_dir().map_err(Error::file("find", Path::new(".")))?,
+            directory_from_folder: None,
             program: digest_file(&program()?)?,
-            inputs: checksums(inputs)?,
+            inputs: checksums(Path::new(""), inputs)?,
         })
+    }
+
+    /// The same plan, as the `folder` at this absolute path holds it.
+    pub(crate) fn kept_in(self, folder: &Path) -> Self {
+        let way = folder.ancestors().enumerate().find_map(|(steps_up, shared)| {
+            let down = self.directory.strip_prefix(shared).ok()?;
+            Some(PathBuf::from_iter(std::iter::repeat_n("..", steps_up)).join(down))
+        });
+        Self { directory_from_folder: way, ..self }
     }
 
     pub(crate) fn read(path: &Path) -> Result<Self, Error> {
         let invalid = |cause: String| io::Error::new(io::ErrorKind::InvalidData, cause);
         let parse = |bytes: Vec<u8>| {
             let json: serde_json::Value = serde_json::from_slice(&bytes)?;
-            if let Some(other) = json["version"].as_u64().filter(|&v| v != u64::from(VERSION)) {
-                return Err(invalid(format!("it has version {other}, and this reads {VERSION}")));
+            if let Some(other) = json["version"].as_u64().filter(|&v| v > u64::from(Self::VERSION))
+            {
+                return Err(invalid(format!(
+                    "it has version {other}, and this reads up to {}",
+                    Self::VERSION
+                )));
             }
             let plan: Self = serde_json::from_value(json)?;
             let is_sound = (1..=Self::MOST_SHARDS).contains(&plan.shards);
@@ -59,24 +76,32 @@ impl Plan {
         fs::read(path).and_then(parse).map_err(Error::file("read the plan", path))
     }
 
-    /// Makes this process ready to carry out the plan: goes to where its files are, and checks that
-    /// neither they nor the program have changed.
-    pub fn enter(&self) -> Result<(), Error> {
-        self.enter_as(digest_file(&program()?)?)
+    /// Makes this process ready to carry out the plan in `folder`: goes to where its files are, and
+    /// checks that neither they nor the program have changed.
+    pub fn enter(&self, folder: &Path) -> Result<(), Error> {
+        self.enter_as(folder, digest_file(&program()?)?)
     }
 
     /// The same, for reading finished shards, which any later program may do.
-    pub fn enter_to_read(&self) -> Result<(), Error> {
-        self.enter_as(self.program.clone())
+    pub fn enter_to_read(&self, folder: &Path) -> Result<(), Error> {
+        self.enter_as(folder, self.program.clone())
     }
 
-    fn enter_as(&self, program: String) -> Result<(), Error> {
-        if !self.inputs.is_empty() {
-            env::set_current_dir(&self.directory).map_err(Error::file("enter", &self.directory))?;
-        }
-        let inputs = Vec::from_iter(self.inputs.keys().cloned());
-        let now = Self { program, inputs: checksums(&inputs)?, ..self.clone() };
-        self.changed(&now).map_or(Ok(()), |what| Err(Error::Changed(what)))
+    fn enter_as(&self, folder: &Path, program: String) -> Result<(), Error> {
+        let paths = Vec::from_iter(self.inputs.keys().cloned());
+        let enter = |directory: &Path| {
+            let inputs = checksums(directory, &paths)?;
+            match self.changed(&Self { program: program.clone(), inputs, ..self.clone() }) {
+                Some(what) => Err(Error::Changed(what)),
+                None if paths.iter().all(|path| Path::new(path).is_absolute()) => Ok(()),
+                None => env::set_current_dir(directory).map_err(Error::file("enter", directory)),
+            }
+        };
+        // The checksums show whether the files stayed where they were, or moved with the folder.
+        enter(&self.directory).or_else(|error| match &self.directory_from_folder {
+            Some(way) => enter(&folder.join(way)).map_err(|_| error),
+            None => Err(error),
+        })
     }
 
     fn changed(&self, now: &Self) -> Option<String> {
@@ -103,8 +128,8 @@ impl Plan {
     }
 }
 
-fn checksums(paths: &[String]) -> Result<BTreeMap<String, String>, Error> {
-    paths.iter().map(|path| Ok((path.clone(), digest_file(path.as_ref())?))).collect()
+fn checksums(directory: &Path, paths: &[String]) -> Result<BTreeMap<String, String>, Error> {
+    paths.iter().map(|path| Ok((path.clone(), digest_file(&directory.join(path))?))).collect()
 }
 
 /// The path of the running program.

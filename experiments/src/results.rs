@@ -2,7 +2,7 @@
 
 use std::io;
 
-use election_core::Description;
+use election_core::{Candidates, Description, Keyword};
 use serde_json::{Value, json};
 
 use crate::{Statistics, Tally};
@@ -15,6 +15,10 @@ const VERSION: u32 = 1;
 pub struct Point {
     /// The protocol.
     pub protocol: Description,
+    /// Another of its names, if it was asked for by that.
+    pub alias: Option<&'static str>,
+    /// Which of its forms ran.
+    pub candidates: Candidates,
     /// The network, such as `ring:16`.
     pub network: String,
     /// What the network has in common with its other sizes, such as `ring`.
@@ -62,6 +66,8 @@ impl Point {
     fn json(&self) -> Value {
         let entry = |(name, statistics)| (name, json!(statistics));
         let mut json = Value::from_iter(self.facts().into_iter().chain(self.costs().map(entry)));
+        json["candidates"] = self.candidates.keyword().into();
+        self.alias.into_iter().for_each(|alias| json["alias"] = alias.into());
         json["by_kind"] = self.kinds().map(entry).collect();
         if let Some(mishap) = &self.tally.mishap {
             json["first_failure"] =
@@ -112,6 +118,7 @@ fn row(point: &Point, kinds: &[&str]) -> Vec<(String, Value)> {
     row.extend([
         ("replay".into(), point.replay.clone().into()),
         ("version".into(), VERSION.into()),
+        ("candidates".into(), point.candidates.keyword().into()),
     ]);
     row
 }

@@ -1,5 +1,7 @@
 //! A plan's shards as the tasks of Slurm job arrays.
 
+use std::num::NonZeroUsize;
+
 use crate::{Error, Folder, plan};
 
 /// The name of the batch script in a plan's folder.
@@ -22,24 +24,27 @@ pub fn shell_words(words: impl IntoIterator<Item: AsRef<str>>) -> String {
 }
 
 /// Writes the batch script, whose tasks call this program with `shard FOLDER INDEX --jobs N`.
-/// One that is there already is left alone, as it may have been edited.
-pub fn write_script(folder: &Folder) -> Result<(), Error> {
+/// Each asks for so many `cores`. The script does not name its folder, so that can be copied or
+/// moved. One that is there already is left alone, as it may have been edited.
+pub fn write_script(folder: &Folder, cores: NonZeroUsize) -> Result<(), Error> {
     if folder.path().join(SCRIPT).exists() {
         return Ok(());
     }
     let last = folder.plan().shards.min(ARRAY_SIZE) - 1;
-    let program = plan::program()?;
-    let task =
-        shell_words([program.to_string_lossy(), "shard".into(), folder.path().to_string_lossy()]);
+    let program = shell_words([plan::program()?.to_string_lossy()]);
     let script = format!(
         r#"#!/bin/sh
 #SBATCH --job-name=elect
 #SBATCH --array=0-{last}
 #SBATCH --ntasks=1
-#SBATCH --cpus-per-task=1
+#SBATCH --cpus-per-task={cores}
 # Add your cluster's account, partition, time and memory above, or give them to sbatch.
 # A task does one shard of plan.json: its own number, plus the script's argument if there is one.
-exec {task} \
+# Slurm runs a copy of this script, so give sbatch --chdir with the folder that the plan is in.
+folder=$(dirname -- "$0")
+[ -e "$folder/plan.json" ] || folder=.
+[ -e "$folder/plan.json" ] || {{ echo "there is no plan.json in $PWD: submit with sbatch --chdir=FOLDER" >&2; exit 2; }}
+exec {program} shard "$folder" \
     "$((${{SLURM_ARRAY_TASK_ID:?submit this with sbatch}} + ${{1:-0}}))" --jobs "${{SLURM_CPUS_PER_TASK:-1}}"
 "#
     );

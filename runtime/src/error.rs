@@ -2,6 +2,7 @@
 
 use std::{fmt, io, net::SocketAddr};
 
+use election_core::panics::Panic;
 use serde::{Deserialize, Serialize};
 
 /// Why a node has no role to report.
@@ -46,7 +47,7 @@ pub enum Cause {
     /// The node was [stopped](crate::Node::stop).
     Stopped,
     /// The entity panicked, or sent a message that no link can carry.
-    Panicked,
+    Panicked(Panic),
     /// The entity went back on a role that should have been final.
     Recanted,
 }
@@ -54,7 +55,7 @@ pub enum Cause {
 impl Cause {
     /// Whether the protocol is to blame, and not the network.
     pub fn is_protocol_failure(&self) -> bool {
-        matches!(self, Self::Panicked | Self::Recanted)
+        matches!(self, Self::Panicked(_) | Self::Recanted)
     }
 }
 
@@ -67,7 +68,10 @@ impl fmt::Display for Fault {
             }
             Cause::Timeout => write!(f, "time ran out at {node}, though no link was down"),
             Cause::Stopped => write!(f, "{node} was stopped"),
-            Cause::Panicked => write!(f, "the protocol panicked at {node}"),
+            Cause::Panicked(Panic { message, location }) => {
+                write!(f, "the protocol panicked at {node}: {message}")?;
+                location.iter().try_for_each(|location| write!(f, " ({location})"))
+            }
             Cause::Recanted => write!(f, "{node} decided and then changed role"),
         }
     }

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod barrier;
 mod config;
 mod credentials;
 mod door;

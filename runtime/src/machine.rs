@@ -1,9 +1,9 @@
 //! An entity behind an interface of bytes. This is all that is compiled for each protocol.
 
 use std::num::NonZeroU32;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use election_core::driver::Ended;
+use election_core::panics::{self, Panic};
 use election_core::{Costs, Counts, Outbox, Port, Process, Protocol, Role};
 use rand::{RngExt, rand_core::UnwrapErr, rngs::SysRng};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -15,7 +15,7 @@ use crate::wire::LONGEST_MESSAGE;
 /// whole network.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Status<I> {
-    /// Whether the protocol has begun here, which it does once every link has been up.
+    /// Whether the protocol has begun here, which it does once every node has linked up.
     pub has_begun: bool,
     /// What the entity has decided.
     pub role: Option<Role<I>>,
@@ -80,7 +80,7 @@ pub(crate) enum Input<'a> {
 pub(crate) enum Mishap {
     /// What came on this port is no message of the protocol.
     Unreadable(Port),
-    Panicked,
+    Panicked(Panic),
     Recanted,
 }
 
@@ -163,6 +163,6 @@ where
 {
     fn step(&mut self, input: Input, sent: &mut Vec<(Port, Vec<u8>)>) -> Result<Standing, Mishap> {
         let step = || self.act(input, sent).and_then(|()| self.report(input));
-        catch_unwind(AssertUnwindSafe(step)).unwrap_or(Err(Mishap::Panicked))
+        panics::catch(step).map_err(Mishap::Panicked)?
     }
 }

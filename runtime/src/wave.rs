@@ -1,16 +1,22 @@
-//! The closing wave, by which the leader learns that every node has decided.
+//! A wave, by which one node learns that every node is ready: linked up, or decided.
 //!
-//! It is Chang's echo algorithm, held up at each node until that node decides. One signal crosses
+//! It is Chang's echo algorithm, held up at each node until that node is ready. One signal crosses
 //! each link in each direction, and a node's signal to its parent comes last.
 
 use election_core::Port;
 
-use crate::machine::Standing;
+/// A node's part in a wave.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Part {
+    NotReady,
+    Starts,
+    Joins,
+}
 
 pub(crate) struct Wave {
     degree: usize,
     heard: usize,
-    /// Where the wave first came from. The leader has no parent.
+    /// Where the wave first came from. The node that starts it has no parent.
     parent: Option<Port>,
     stage: Stage,
 }
@@ -35,9 +41,8 @@ impl Wave {
     }
 
     /// Signals wherever that is now due, and says whether the wave has come home to this node.
-    pub(crate) fn advance(&mut self, standing: Standing, mut signal: impl FnMut(Port)) -> bool {
-        let is_due =
-            standing == Standing::Leader || (standing == Standing::Follower && self.heard > 0);
+    pub(crate) fn advance(&mut self, part: Part, mut signal: impl FnMut(Port)) -> bool {
+        let is_due = part == Part::Starts || (part == Part::Joins && self.heard > 0);
         if self.stage == Stage::Waiting && is_due {
             self.stage = Stage::PassedOn;
             Port::all(self.degree).filter(|&port| Some(port) != self.parent).for_each(&mut signal);

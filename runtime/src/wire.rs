@@ -16,7 +16,7 @@ use tokio_util::codec::{Encoder, Framed, LengthDelimitedCodec};
 use crate::{Fault, credentials};
 
 /// The wire version, which TLS negotiates. It changes with any frame or built-in message.
-pub(crate) const VERSION: &str = "elect/1";
+pub(crate) const VERSION: &str = "elect/2";
 /// The most bytes in a protocol's message.
 pub(crate) const LONGEST_MESSAGE: usize = 1 << 20;
 const LONGEST_FRAME: usize = LONGEST_MESSAGE + 16;
@@ -40,6 +40,10 @@ pub(crate) enum Frame {
 /// What a link delivers exactly once and in order.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Letter {
+    /// The wave of the opening [barrier](crate::barrier) that has this label.
+    Probe(u128),
+    /// Every node has linked up.
+    Begin,
     /// A message of the protocol.
     Message(Vec<u8>),
     /// The closing [wave](crate::wave).

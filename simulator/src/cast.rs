@@ -9,7 +9,7 @@ use election_core::{
     Wake,
 };
 
-use crate::catch_panic;
+use election_core::panics::{self, Panic};
 
 /// The nodes of a replay and their messages. A message is known by its number.
 pub(crate) trait Cast {
@@ -44,7 +44,7 @@ pub(crate) type Flip<'f> = &'f mut dyn FnMut(NonZeroU32) -> u32;
 /// What a node did in one step.
 pub(crate) struct Deed {
     /// What became of the message, if there was one, or what the node's panic said.
-    pub(crate) fate: Result<Option<Offer<()>>, String>,
+    pub(crate) fate: Result<Option<Offer<()>>, Panic>,
     pub(crate) sent: Vec<(Port, usize)>,
     pub(crate) changed_role: bool,
 }
@@ -125,7 +125,7 @@ impl<P: Protocol> Cast for Players<'_, '_, P> {
     fn act(&mut self, node: usize, offered: Option<(Port, usize)>, flip: Flip<'_>) -> Deed {
         let (state, mut outbox) = (&mut self.nodes[node], Outbox::new(flip));
         let role = state.role().map(Role::cloned);
-        let fate = catch_panic(|| {
+        let fate = panics::catch(|| {
             let Some((port, message)) = offered else {
                 self.election.note_starter(&mut self.starters, node);
                 state.wake(Wake::Spontaneous, &mut outbox);

@@ -138,9 +138,7 @@ impl<'a, P: Protocol> Simulator<'a, P> {
         let (sent, state) = (courier.costs.total(), |node: usize| &stations[node].node);
         let verdict = match (failure.or(dead_end.map(Failure::NoSuchLink)), ending) {
             (Some(failure), _) => Verdict::Failed(failure),
-            (None, Err(message)) => {
-                Verdict::Failed(Failure::Panic { node: sender as usize, message })
-            }
+            (None, Err(panic)) => Verdict::Failed(Failure::Panic { node: sender as usize, panic }),
             (None, Ok(Err(limit))) => election
                 .judge_unfinished(&state, sent)
                 .map_or(Verdict::Incomplete(limit), Verdict::Failed),

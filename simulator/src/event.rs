@@ -111,10 +111,10 @@ impl<'a> Event<'a> {
                 write!(f, " from {}", name(delivery.from))?;
             }
             self.coins.iter().try_for_each(|coin| write!(f, "; draws {coin}"))?;
+            // "It" is the message that came, until anything else has been named.
+            let mut it = self.delivery.filter(|_| self.coins.is_empty());
             for copies in self.sent.chunk_by(|a, b| self.cast.are_equal(a.1, b.1)) {
-                let forwarded =
-                    self.delivery.is_some_and(|got| self.cast.are_equal(got.message, copies[0].1));
-                if forwarded {
+                if it.take().is_some_and(|got| self.cast.are_equal(got.message, copies[0].1)) {
                     f.write_str("; sends it")?;
                 } else {
                     f.write_str("; sends ")?;

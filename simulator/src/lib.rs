@@ -35,7 +35,7 @@ pub use initiators::{Initiators, Start};
 pub use opening::{Cue, Opening};
 pub use recording::{Action, Recording, Step};
 pub use replay::{Mismatch, Replay};
-pub use report::{Report, catch_panic};
+pub use report::Report;
 pub use room::ensure_room;
 pub use schedule::Schedule;
 pub use trace::{Trace, TraceError};

@@ -44,7 +44,7 @@ impl Meter {
         }
         if bytes > self.room {
             // The vectors that hold them may double before the next check.
-            memory::ensure(2 * bytes).map_err(|_| Limit::Memory(bytes))?;
+            memory::ensure(2 * bytes).map_err(|_| Limit::FreeMemory(bytes))?;
             self.room = bytes + bytes / 4;
         }
         self.granted = self.budget.min(self.used + RATION);

@@ -1,8 +1,5 @@
 //! What a run came to.
 
-use std::any::Any;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use election_core::driver::Starters;
 use election_core::{Election, Protocol, Size, Verdict};
 
@@ -54,17 +51,5 @@ impl<I: Clone> Report<I> {
             initiators: starters.count,
             damage,
         }
-    }
-}
-
-/// Runs a protocol's code, and turns a panic into its message.
-pub fn catch_panic<T>(code: impl FnOnce() -> T) -> Result<T, String> {
-    catch_unwind(AssertUnwindSafe(code)).map_err(message)
-}
-
-fn message(payload: Box<dyn Any + Send>) -> String {
-    match payload.downcast::<String>() {
-        Ok(message) => *message,
-        Err(payload) => payload.downcast_ref::<&str>().copied().unwrap_or("no message").to_owned(),
     }
 }

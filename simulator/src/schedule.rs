@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use election_core::Limit;
+use election_core::panics::{self, Panic};
 
-use crate::{Delays, Error, Faults, Initiators, Opening, Start, catch_panic};
+use crate::{Delays, Error, Faults, Initiators, Opening, Start};
 
 /// All that decides one run of an election.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -76,7 +77,7 @@ pub(crate) trait Driven {
 
 /// Takes `run` to its end. With no `impulses`, everyone wakes at once.
 pub(crate) fn drive(run: &mut dyn Driven, impulses: Option<&[(Start, Impulse)]>) -> Ending {
-    catch_panic(|| {
+    panics::catch(|| {
         if impulses.is_none() {
             run.wake(0..run.nodes());
         }
@@ -92,4 +93,4 @@ pub(crate) fn drive(run: &mut dyn Driven, impulses: Option<&[(Start, Impulse)]>)
 }
 
 /// Whether a run came to rest or met a limit, or else what a handler's panic said.
-pub(crate) type Ending = Result<Result<(), Limit>, String>;
+pub(crate) type Ending = Result<Result<(), Limit>, Panic>;

@@ -188,8 +188,8 @@ impl Stage {
         }
         let send = |(port, message): (Port, _)| self.send(cast, End { node, port }, message);
         let sent = sent.into_iter().filter_map(send).collect();
-        if let Err(message) = fate {
-            self.failure.get_or_insert(Failure::Panic { node, message });
+        if let Err(panic) = fate {
+            self.failure.get_or_insert(Failure::Panic { node, panic });
         }
         sent
     }

@@ -16,4 +16,5 @@ mod wires;
 pub use camera::{Camera, Options};
 pub use error::{Error, MOST_FIGURE_STEPS};
 pub use film::Film;
+pub use page::is_page;
 pub use theme::Theme;

@@ -18,6 +18,11 @@ const MODULES: [&str; 6] = [
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
+/// Whether `text` is a page from [`Film::html`], of this release or an earlier one.
+pub fn is_page(text: &str) -> bool {
+    text.contains(POLICY) && text.contains(r#"<script id="film" type="application/json">"#)
+}
+
 impl Film {
     /// The page. It opens after `step` steps of the run or, by default, at the fault if there is
     /// one, and else at the start.

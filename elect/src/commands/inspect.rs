@@ -25,6 +25,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> Result<Exit> {
+    let networks = [&args.network.source];
+    args.network.vet(&networks)?;
+    let inputs = network::inputs(&networks, args.ids.as_deref());
+    crate::files::check_outputs(&[("--out", args.export.out.as_deref())], inputs)?;
     let setup = Setup::new(
         &args.network,
         args.network.load()?,

@@ -1,5 +1,6 @@
 //! `elect list`.
 
+use anyhow::Result;
 use election_core::{Description, Keyword};
 use serde_json::{Value, json};
 
@@ -7,15 +8,19 @@ use crate::Catalogue;
 use crate::cli::{Exit, Output};
 use crate::text::table;
 
-pub(crate) fn execute(catalogue: &Catalogue, out: &mut Output) -> Exit {
+pub(crate) fn execute(catalogue: &Catalogue, name: Option<&str>, out: &mut Output) -> Result<Exit> {
+    let listed = match name {
+        Some(name) => vec![&catalogue.find(name)?.about],
+        None => catalogue.descriptions().collect(),
+    };
     out.result(
-        || json!({"protocols": catalogue.descriptions().map(as_json).collect::<Value>()}),
+        || json!({"protocols": listed.iter().copied().map(as_json).collect::<Value>()}),
         || {
-            let rows = table(catalogue.descriptions().flat_map(rows));
+            let rows = table(listed.iter().copied().flat_map(rows));
             format!("{rows}\nBounds count every message, for n nodes, m links and, unless a parameter is called k, k candidates.")
         },
     );
-    Exit::Success
+    Ok(Exit::Success)
 }
 
 fn rows(about: &Description) -> Vec<[String; 2]> {

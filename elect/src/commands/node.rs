@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::pin::pin;
 use std::time::Duration;
 
-use anstream::eprintln;
 use anyhow::{Context, Result};
 use election_core::Role;
 use election_core::driver::Ended;
@@ -13,6 +12,7 @@ use serde_json::{Value, json};
 
 use crate::cli::{Exit, Output, seconds};
 use crate::files::read_text;
+use crate::json::with_digits;
 use crate::sockets::{NodeConfig, block_on, interruption};
 use crate::text::printable;
 use crate::{Catalogue, Key};
@@ -34,6 +34,12 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
         .and_then(|text| NodeConfig::from_toml(&text))
         .with_context(unusable)?;
     warn_if_exposed(&args.config);
+    if let Some(unmet) = &config.forced {
+        say!(
+            "note: this config was made with --force, so any outcome is possible: {}",
+            printable(unmet)
+        );
+    }
     block_on(async {
         let interruption = interruption()?;
         let timeout = args.timeout.unwrap_or(Config::DEFAULT_TIMEOUT);
@@ -56,7 +62,7 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
                 } else {
                     "other nodes may not have decided"
                 };
-                eprintln!("note: {doubt}: {fault}");
+                say!("note: {doubt}: {fault}");
                 Exit::Success
             }
             Err(Error::Fault(fault)) => {
@@ -64,7 +70,7 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
                 if out.json && (is_provisional || !has_role) {
                     out.line(json!({"status": "undecided", "leader": null, "reason": reason}));
                 }
-                eprintln!("error: {reason}");
+                say!("error: {reason}");
                 if fault.cause.is_protocol_failure() { Exit::Failed } else { Exit::Incomplete }
             }
             Err(error) => return Err(error.into()),
@@ -91,7 +97,7 @@ async fn report_roles(
                     return;
                 }
                 let (json, text) = describe(node, config);
-                out.line(if out.json { json.to_string() } else { text });
+                out.line(if out.json { with_digits(json).to_string() } else { text });
                 out.flush();
             }
         }
@@ -120,6 +126,10 @@ fn describe(node: &Node<Key>, config: &NodeConfig) -> (Value, String) {
         json["parent"] = link.neighbour.as_str().into();
         text += &format!(", by way of {}", link.neighbour);
     }
+    if let Some(unmet) = &config.forced {
+        json["forced"] = unmet.as_str().into();
+        text += " (forced)";
+    }
     (json, if node.is_provisional() { text + " (provisional)" } else { text })
 }
 
@@ -129,6 +139,6 @@ fn warn_if_exposed(#[cfg_attr(not(unix), allow(unused))] path: &Path) {
         && file.is_file()
         && std::os::unix::fs::MetadataExt::mode(&file) & 0o044 != 0
     {
-        eprintln!("note: other users can read the key in {}; chmod 600 it", path.display());
+        say!("note: other users can read the key in {}; chmod 600 it", path.display());
     }
 }

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use anstream::eprintln;
 use anyhow::{Context, Result};
 use election_core::Protocol;
 use election_simulator::{Recording, Replay, Trace};
@@ -46,6 +45,7 @@ pub(crate) fn retell(
     let elect = if trace.reversed { Elect::Max } else { Elect::Min };
     let setup = Setup {
         source: trace.source,
+        typed: trace.protocol,
         topology: trace.network.restore().with_context(in_file)?,
         keys: trace.ids.iter().map(|&id| elect.key(id)).collect(),
         elect,
@@ -53,12 +53,10 @@ pub(crate) fn retell(
     };
     let outcome = (entry.replay)(&setup, &trace.recording, &mut story)
         .with_context(|| format!("{} is damaged, or its protocol has changed", in_file()))?;
-    let steps = story.finish(&setup, &outcome)?;
+    let (steps, saved) = story.finish(&setup, &outcome);
+    saved?;
     if outcome.gist() != trace.outcome {
-        eprintln!(
-            "note: when the trace was saved, it ended differently: {}",
-            printable(&trace.outcome)
-        );
+        say!("note: when the trace was saved, it ended differently: {}", printable(&trace.outcome));
     }
     Ok((setup, outcome, steps))
 }

@@ -7,6 +7,7 @@ use election_core::Protocol;
 use election_simulator::{Opening, Recording, Schedule, Simulator};
 
 use crate::cli::{Exit, Output};
+use crate::files::check_outputs;
 use crate::outcome::{Outcome, Timing};
 use crate::setup::{self, Setup};
 use crate::story::Story;
@@ -43,19 +44,25 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
     let opening = args.schedule.clone().unwrap_or_default();
     let schedule = Schedule { opening, ..args.conditions.schedule(args.setup.network.seed) };
     let links = args.conditions.links;
+    let networks = [&args.setup.network.source];
+    args.setup.vet(&networks)?;
     if let Some(file) = &args.batch {
         return super::batch::execute(catalogue, &args.setup, links, &schedule, file, out);
     }
     let entry = catalogue.find(&args.setup.protocol)?;
+    let (trace, export) = (args.trace.as_deref(), args.export.out.as_deref());
+    let outputs = [("--trace", trace), ("--view", args.view.path()?), ("--out", export)];
+    check_outputs(&outputs, args.setup.inputs(&networks))?;
     let setup = args.setup.load(&entry.about, links)?;
+    args.view.request().map(|request| request.camera(&setup)).transpose()?;
     let mut story =
         Story::new(args.steps.then_some(out), args.trace.as_deref()).viewed(args.view.request());
     let outcome = (entry.run)(&setup, &schedule, &mut story)
         .map_err(|error| setup.advise(error, catalogue))?;
-    let steps = story.finish(&setup, &outcome)?;
-    args.export.save(&setup, Some(&outcome))?;
+    let (steps, saved) = story.finish(&setup, &outcome);
+    let exported = args.export.save(&setup, Some(&outcome));
     outcome.print(&setup, steps, Timing::Simulated(&schedule), out);
-    Ok(outcome.exit())
+    saved.and(exported).map(|()| outcome.exit())
 }
 
 pub(crate) type Simulate = fn(&Setup, &Schedule, &mut Story<'_>) -> Result<Outcome>;

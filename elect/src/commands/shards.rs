@@ -4,9 +4,9 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use election_core::{Candidates, Description};
 use election_experiments::slurm::{self, shell_words};
 use election_experiments::{Error, Folder, Gaps, Plan, Shard};
-use election_topologies::Spec;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
@@ -38,9 +38,7 @@ pub(crate) fn plan<A: clap::Args>(
 
 /// The files that these options read. Each will be read again, so none may be a pipe.
 pub(crate) fn inputs(setup: &setup::Args, networks: &[&String]) -> Result<Vec<String>> {
-    let ids = setup.ids.as_deref().and_then(|ids| ids.strip_prefix('@'));
-    let networks = networks.iter().map(|name| name.as_str()).filter(|name| is_file(name));
-    let files = Vec::from_iter(networks.chain(ids).map(str::to_owned));
+    let files = Vec::from_iter(setup.inputs(networks).into_iter().map(str::to_owned));
     for file in &files {
         let is_stream = Path::new(file).metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
         ensure!(file != "-" && !is_stream, "{file} can be read only once; save it as a file first");
@@ -48,15 +46,9 @@ pub(crate) fn inputs(setup: &setup::Args, networks: &[&String]) -> Result<Vec<St
     Ok(files)
 }
 
-/// Whether a NETWORK names a file, and not a shape or a range of them.
-pub(crate) fn is_file(network: &str) -> bool {
-    !Spec::looks_generated(network)
-        || (network.parse::<Spec>().is_err() && Path::new(network).is_file())
-}
-
 /// Writes the batch script for a folder's plan, and says what to do next.
-pub(crate) fn offer(folder: &Folder, out: &mut Output) -> Result<Exit> {
-    slurm::write_script(folder)?;
+pub(crate) fn offer(folder: &Folder, jobs: Option<NonZeroUsize>, out: &mut Output) -> Result<Exit> {
+    slurm::write_script(folder, jobs.unwrap_or(NonZeroUsize::MIN))?;
     let (shards, path) = (folder.plan().shards, folder.path().to_string_lossy());
     let submit = slurm::submissions(folder, &Vec::from_iter(0..shards));
     let merge = shell_words([&*program(), "merge", &path]);
@@ -95,7 +87,7 @@ pub(crate) fn gather<T: DeserializeOwned>(folder: &Folder, take: impl FnMut(T)) 
     let faults = faults.iter().filter(|(_, shards)| !shards.is_empty());
     let faults =
         Vec::from_iter(faults.map(|(how, shards)| format!("{how}: {}", slurm::spans(shards))));
-    slurm::write_script(folder)?;
+    slurm::write_script(folder, NonZeroUsize::MIN)?;
     bail!(
         "cannot merge without {} of {} ({})\nhelp: if they are not still queued or running, resubmit them:\n{}",
         wanted.len(),
@@ -105,15 +97,27 @@ pub(crate) fn gather<T: DeserializeOwned>(folder: &Folder, take: impl FnMut(T)) 
     )
 }
 
+/// The form of a protocol that a plan of this `version` runs when it has `asked` for one. In
+/// version 1, a protocol that lacked the form ran its own, and three more lacked it.
+pub(crate) fn planned_form(
+    version: u32,
+    about: &Description,
+    asked: Option<Candidates>,
+) -> Option<Candidates> {
+    let had_one_form =
+        about.forms.len() == 1 || ["uni-stages", "uni-alternate", "min-max"].contains(&about.name);
+    asked.filter(|_| version > 1 || !had_one_form)
+}
+
 /// A plan's command.
 enum Work {
     Sweep(Typed<sweep::Args>),
     Check(Typed<check::Args>),
 }
 
-fn open(path: &Path, enter: fn(&Plan) -> Result<(), Error>) -> Result<(Folder, Work)> {
+fn open(path: &Path, enter: fn(&Plan, &Path) -> Result<(), Error>) -> Result<(Folder, Work)> {
     let folder = Folder::open(path)?;
-    enter(folder.plan())?;
+    enter(folder.plan(), folder.path())?;
     let work = match folder.plan().command.split_first() {
         Some((name, words)) if name == "sweep" => Work::Sweep(Typed::parse(words)?),
         Some((name, words)) if name == "check" => Work::Check(Typed::parse(words)?),

@@ -10,6 +10,8 @@ use serde_json::json;
 use super::replay;
 use crate::Catalogue;
 use crate::cli::{Exit, Output};
+use crate::files::check_outputs;
+use crate::json::with_digits;
 use crate::story::Story;
 use crate::view::{Destination, Request};
 
@@ -44,6 +46,11 @@ fn window(text: &str) -> Result<RangeInclusive<usize>> {
 }
 
 pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> Result<Exit> {
+    ensure!(
+        !args.dark || matches!(args.out, Destination::Figure(_)),
+        "--dark is for figures; a page follows its reader's setting"
+    );
+    check_outputs(&[("--out", Some(args.out.path()))], [&args.trace])?;
     let request = Request {
         out: args.out.clone(),
         window: args.window.clone(),
@@ -55,7 +62,7 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
     if out.json {
         let mut json = outcome.json(&setup);
         json["out"] = json!(args.out.path().to_string_lossy());
-        out.line(format!("{json:#}"));
+        out.line(format!("{:#}", with_digits(json)));
     }
     Ok(Exit::Success)
 }

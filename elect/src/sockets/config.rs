@@ -33,6 +33,8 @@ pub(crate) struct NodeConfig {
     initiator: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     chords: Vec<u32>,
+    /// The restriction that the election does not meet, if it was forced.
+    pub(crate) forced: Option<String>,
     /// Of all that the protocol's restrictions were checked on. One node cannot check them again.
     checksum: Option<String>,
     #[serde(default, skip_serializing_if = "Parameters::is_empty")]
@@ -63,6 +65,7 @@ impl NodeConfig {
         elect: Elect,
         briefing: Briefing<Key>,
         config: Config,
+        forced: Option<String>,
     ) -> Self {
         let link = |(Neighbour { name, address, link }, (label, weight))| Link {
             neighbour: name,
@@ -82,6 +85,7 @@ impl NodeConfig {
             candidates: briefing.candidates,
             initiator: config.initiator,
             chords: briefing.chords,
+            forced,
             checksum: None,
             parameters: briefing.parameters,
             links: config.neighbours.into_iter().zip(briefing.ports).map(link).collect(),
@@ -115,7 +119,9 @@ impl NodeConfig {
     fn checksum(&self) -> String {
         let links = self.links.iter().map(|it| (&it.neighbour, it.link, it.label, it.weight));
         let checked = (&self.protocol, self.terms(), self.id, &self.chords, Vec::from_iter(links));
-        digest(&serde_json::to_vec(&checked).expect("plain data"))
+        let mut bytes = serde_json::to_vec(&checked).expect("plain data");
+        bytes.extend(self.forced.iter().flat_map(|unmet| unmet.bytes()));
+        digest(&bytes)
     }
 
     /// The settings that all nodes must share.
@@ -139,7 +145,7 @@ impl NodeConfig {
         }
         let briefing = Briefing {
             id: self.elect.key(self.id),
-            candidates: entry.about.form(self.candidates),
+            candidates: entry.about.form(self.candidates)?,
             parameters: self.parameters.clone(),
             chords: self.chords.clone(),
             ports: self.links.iter().map(|link| (link.label, link.weight)).collect(),

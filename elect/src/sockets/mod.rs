@@ -5,12 +5,11 @@ mod hosts;
 
 use std::net::TcpListener;
 
-use anstream::eprintln;
 use anyhow::{Context, Result, anyhow};
 use election_core::driver::Starters;
-use election_core::{Briefing, Costs, Limit, Protocol, Verdict};
+use election_core::{Briefing, Costs, Limit, Protocol, Unmet, Verdict, panics};
 use election_runtime::{Config, Node, Status};
-use election_simulator::{Damage, Report, catch_panic};
+use election_simulator::{Damage, Report};
 use serde::{Serialize, de::DeserializeOwned};
 use tracing_subscriber::{filter::Targets, prelude::*};
 
@@ -23,7 +22,7 @@ pub(crate) use hosts::addresses;
 
 /// The functions that are compiled for a protocol whose messages can go over a wire.
 pub(crate) struct Sockets {
-    pub(crate) brief: fn(&Setup) -> Result<Vec<Briefing<Key>>>,
+    pub(crate) brief: fn(&Setup) -> Result<(Vec<Briefing<Key>>, Option<Unmet>)>,
     pub(crate) start: fn(&Briefing<Key>, Config, TcpListener) -> Result<Node<Key>>,
     pub(crate) judge: fn(&Setup, &Finish) -> Result<Outcome>,
     pub(crate) nothing_sent: Costs,
@@ -46,11 +45,13 @@ impl Sockets {
     {
         let brief = |setup: &Setup| {
             let election = setup.election::<P>()?;
-            Ok((0..setup.keys.len()).map(|node| election.briefing(node)).collect())
+            let briefings = (0..setup.keys.len()).map(|node| election.briefing(node));
+            Ok((briefings.collect(), election.unmet().cloned()))
         };
         let start = |briefing: &Briefing<Key>, config, listener| {
-            let entity = catch_panic(|| briefing.entity::<P>())
-                .map_err(|why| anyhow!("the protocol cannot start with this config: {why}"))?;
+            let entity = panics::catch(|| briefing.entity::<P>()).map_err(|why| {
+                anyhow!("the protocol cannot start with this config: {}", why.message)
+            })?;
             Ok(Node::start_on(listener, entity, config)?)
         };
         Self { brief, start, judge: judge::<P>, nothing_sent: Costs::of::<P::Message>() }
@@ -91,7 +92,7 @@ pub(crate) fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     let wanted = std::env::var("RUST_LOG").unwrap_or_default();
     let wanted = wanted
         .parse::<Targets>()
-        .inspect_err(|error| eprintln!("note: ignoring RUST_LOG: {error}"))
+        .inspect_err(|error| say!("note: ignoring RUST_LOG: {error}"))
         .unwrap_or_default();
     let logs = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_filter(wanted);
     // A program that embeds this command line may have a subscriber of its own.

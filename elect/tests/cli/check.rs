@@ -82,7 +82,8 @@ fn a_counterexample_is_told_step_by_step() {
 #[test]
 fn campaigns_combine() {
     let verified = |args: &str| json(&format!("check {args}"), 0)["elections"]["verified"].clone();
-    assert_eq!(verified("yo-yo graphs:4"), 38);
+    // Of the 38 graphs, the three rings and the complete graph give way to six orders of each.
+    assert_eq!(verified("yo-yo graphs:4"), 38 - 4 + 2 * 6);
     assert_eq!(verified("yo-yo star:4 --ports all"), 6);
     // Each numbering has its own symmetries: two of the eight have three, and the rest none.
     assert_eq!(verified("stages ring:3 --ports all --ids all"), 2 * 2 + 6 * 6);

@@ -63,7 +63,7 @@ fn a_file_that_cannot_be_written_leaves_nothing() {
     let taken = folder.path().join("taken.dot");
     fs::create_dir(&taken).unwrap();
     refuses(&format!("run stages ring:3 --out {}", taken.display()), &["cannot write"]);
-    refuses(&format!("inspect complete:100000 --out {}", taken.display()), &["at most"]);
+    refuses(&format!("inspect complete:100000 --out {}.dot", taken.display()), &["at most"]);
     refuses("run stages ring:3 --out ring.png", &[".dot"]);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 }

@@ -3,6 +3,7 @@
 mod bad_input;
 mod catalogue;
 mod check;
+mod claims;
 mod cluster;
 #[cfg(unix)]
 mod docs;
@@ -10,6 +11,8 @@ mod faults;
 mod files;
 mod homonyms;
 mod node;
+#[cfg(unix)]
+mod outputs;
 mod run;
 mod shards;
 mod sweep;
@@ -64,6 +67,16 @@ impl Drop for Running {
             let _ = child.kill().and_then(|()| child.wait());
         }
     }
+}
+
+/// Runs a shell `script` in `folder`, with `elect` on its path.
+#[cfg(unix)]
+fn shell(folder: impl AsRef<std::path::Path>, script: &str) -> Ran {
+    let programs = std::path::Path::new(env!("CARGO_BIN_EXE_elect")).parent().unwrap();
+    let mut command = Command::new("sh");
+    command.arg("-c").arg(format!("PATH=$0:$PATH; {script}")).arg(programs).current_dir(folder);
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    Running(Some(command.spawn().unwrap())).finish()
 }
 
 /// Sends the signal with this `name` to a process.

@@ -58,7 +58,8 @@ fn nodes_elect_from_their_configs_as_often_as_asked() {
     for _ in 0..2 {
         let results = configs.results(3);
         assert_eq!(statuses(&results), ["follower", "leader", "follower"]);
-        assert!(results.iter().all(|result| result["leader"] == json!({"id": u64::MAX})));
+        let leader = json!({"id": u64::MAX, "id_digits": u64::MAX.to_string()});
+        assert!(results.iter().all(|result| result["leader"] == leader));
     }
 }
 
@@ -105,6 +106,23 @@ fn a_neighbour_that_never_comes_is_named() {
         assert_eq!(ran.code, 3);
         assert!(ran.err.contains(&format!("to node-1 at {}", configs.listen(1))), "{}", ran.err);
         assert_eq!(serde_json::from_str::<Value>(&ran.out).unwrap()["status"], "undecided");
+    }
+}
+
+#[test]
+fn a_protocol_that_can_win_without_some_node_still_waits_for_it() {
+    let configs = Configs::init("unoriented-hypercube hypercube:6 --initiators 0,63");
+    let nodes = Vec::from_iter((0..63).map(|node| configs.start(node, "--timeout 6")));
+    for ran in nodes.into_iter().map(Running::finish) {
+        assert!(ran.code == 3 && ran.out.contains("undecided"), "{}{}", ran.out, ran.err);
+    }
+}
+
+#[test]
+fn a_forced_config_says_so() {
+    let configs = Configs::init("as-far ring:2 --ids 3,3 --force");
+    for ran in [0, 1].map(|node| configs.start(node, "--timeout 3")).map(Running::finish) {
+        assert!(ran.err.contains("made with --force") && ran.out.contains("needs distinct ids"));
     }
 }
 

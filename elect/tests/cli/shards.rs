@@ -76,8 +76,8 @@ fn a_plan_is_refused_if_its_input_or_its_version_differs() {
     in_shards(&format!("sweep yo-yo {network}"), 1, &out);
     fs::write(&network, "0 1\n1 2\n").unwrap();
     refuses(&format!("shard {out} 0"), &["net.txt has changed"]);
-    fs::write(format!("{out}/plan.json"), r#"{"version": 2}"#).unwrap();
-    refuses(&format!("merge {out}"), &["version 2"]);
+    fs::write(format!("{out}/plan.json"), r#"{"version": 3}"#).unwrap();
+    refuses(&format!("merge {out}"), &["version 3"]);
 }
 
 #[test]
@@ -89,16 +89,36 @@ fn more_shards_than_an_array_holds_take_several() {
     assert!(second.starts_with("sbatch --array=0-1 ") && second.ends_with("job.sbatch 1001"));
 }
 
-/// What users have stored must open in every later release, so these files never change.
+/// A copy of a plan that 0.1.0 made and finished. It must open in every later release, so these
+/// files never change.
+fn stored(name: &str) -> (tempfile::TempDir, String) {
+    let (keep, out) = scratch();
+    fs::create_dir_all(format!("{out}/shards")).unwrap();
+    let stored = format!("{}/tests/plans/{name}", env!("CARGO_MANIFEST_DIR"));
+    fs::copy(format!("{stored}/plan.json"), format!("{out}/plan.json")).unwrap();
+    for shard in fs::read_dir(format!("{stored}/shards")).unwrap().map(Result::unwrap) {
+        fs::copy(shard.path(), format!("{out}/shards/{}", shard.file_name().display())).unwrap();
+    }
+    (keep, out)
+}
+
 #[test]
 fn shards_of_version_1_merge_but_are_not_mixed_with_this_builds() {
-    let (_keep, out) = scratch();
-    fs::create_dir_all(format!("{out}/shards")).unwrap();
-    for name in ["plan.json", "shards/0.json", "shards/1.json"] {
-        let stored = format!("{}/tests/plans/version-1/{name}", env!("CARGO_MANIFEST_DIR"));
-        fs::copy(stored, format!("{out}/{name}")).unwrap();
-    }
+    let (_keep, out) = stored("version-1");
     let point = &json(&format!("merge {out}"), 0)["points"][0];
     assert_eq!([&point["runs"], &point["total"]["min"], &point["total"]["max"]], [100, 40, 72]);
     refuses(&format!("shard {out} 0"), &["the program has changed"]);
+}
+
+#[test]
+fn a_plan_of_version_1_is_said_to_cover_what_it_did() {
+    let merged = |name, code| {
+        let (_keep, out) = stored(name);
+        json(&format!("merge {out}"), code)
+    };
+    let points = &merged("version-1-forms", 0)["points"];
+    assert_eq!([0, 1, 2].map(|row| &points[row]["candidates"]), ["all", "initiators", "all"]);
+    let covered = &merged("version-1-graphs", 0)["covered"];
+    assert_eq!((&covered["ids"], &covered["candidates"]), (&vec![1, 2, 3].into(), &"all".into()));
+    assert_eq!(merged("version-1-ties", 1)["verdict"], "violated");
 }

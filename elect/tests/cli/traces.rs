@@ -103,3 +103,9 @@ fn a_damaged_trace_gets_a_clear_error() {
     changed("/steps/0/1", 99.into(), "step 1 cannot be taken");
     changed("/steps/20/2/1", 5.into(), "no such message");
 }
+
+#[test]
+fn a_trace_of_version_1_keeps_the_form_that_ran() {
+    let run = json("replay elect/tests/traces/version-1-form.json", 0);
+    assert_eq!((&run["candidates"], &run["messages"]["total"]), (&"all".into(), &32.into()));
+}

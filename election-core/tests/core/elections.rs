@@ -184,6 +184,20 @@ fn a_protocol_with_one_form_runs_in_it() {
 }
 
 #[test]
+fn a_form_that_a_protocol_lacks_is_refused_even_if_forced() {
+    let lone = Graph::path(1);
+    let asking = |candidates| Settings { candidates, force: true, ..Settings::default() };
+    assert_eq!(
+        elect::<InitiatorsOnly>(&lone, &[1], asking(Candidates::All)).err(),
+        Some(Refusal::Form { protocol: "puppet", only: Candidates::Initiators })
+    );
+    assert_eq!(
+        elect::<Plain>(&lone, &[1], asking(Candidates::Initiators)).err(),
+        Some(Refusal::Form { protocol: "puppet", only: Candidates::All })
+    );
+}
+
+#[test]
 fn a_woken_node_stands_only_if_all_do() {
     let stands = |form: Candidates| {
         [Wake::Spontaneous, Wake::By(end(0, 0).port)].map(|cause| form.include(cause))

@@ -57,7 +57,8 @@ const LED_BY: [[Role<&u32>; 3]; 3] = [
 
 /// The verdict on a path of three nodes, if only the `initiators` stand where that is a form.
 fn judge<A: About>(ends: [Ending; 3], initiators: Option<&[usize]>, sent: u64) -> Verdict {
-    let candidates = initiators.map_or(Candidates::All, |_| Candidates::Initiators);
+    let has_form = initiators.is_some() && A::DESCRIPTION.forms.contains(&Candidates::Initiators);
+    let candidates = if has_form { Candidates::Initiators } else { Candidates::All };
     let (path, settings) = (Graph::path(3), Settings { candidates, ..Settings::default() });
     let election = Election::<Puppet<A>>::with_settings(&path, IDS, settings).unwrap();
     let mut starters = Starters::default();

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
+use election_core::panics::Panic;
 use election_core::{
     Candidates, Class, Failure, Keyword, Limit, Links, Refusal, Restrictions, Shape, Unmet,
     Verdict, Weight, Winner,
@@ -122,7 +123,7 @@ fn a_failure_names_the_nodes_to_look_at() {
         Failure::Recanted(vec![4]),
         Failure::OverBound { sent: 9, bound: 8 },
         Failure::NoSuchLink(end(3, 1)),
-        Failure::Panic { node: 3, message: "oh".into() },
+        Failure::Panic { node: 3, panic: Panic { message: "oh".into(), location: None } },
         Failure::BrokenPhase(end(3, 1)),
         Failure::LeaderCrashed(3),
         Failure::Endless,

@@ -14,7 +14,7 @@ fn proof<P: Protocol<Id = u64>>(
     ids: &[u64],
     initiators: Option<Vec<usize>>,
 ) -> Proof<u64> {
-    check::<P>(grid, ids, unordered(Candidates::All), initiators).expect_verified()
+    check::<P>(grid, ids, unordered(Candidates::Usual), initiators).expect_verified()
 }
 
 /// MarkBoundary with these `initiators`, whose ids are 1, 2, 3, ... in that order.

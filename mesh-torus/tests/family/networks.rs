@@ -17,5 +17,5 @@ pub fn run_hostile<P: Protocol<Id = u64>>(
     initiators: Initiators,
     seed: u64,
 ) -> Report<u64> {
-    run::<P>(grid, ids, unordered(Candidates::All), &hostile(seed, initiators))
+    run::<P>(grid, ids, unordered(Candidates::Usual), &hostile(seed, initiators))
 }

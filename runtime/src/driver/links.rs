@@ -126,6 +126,9 @@ impl Links {
         let view = &mut self.ports[port.index()];
         info!(neighbour = view.neighbour.name, "link up");
         self.never_up -= usize::from(!view.has_been_up);
+        if self.never_up == 0 {
+            info!("every link is up");
+        }
         (view.has_been_up, view.down_since, view.trouble) = (true, None, None);
     }
 

@@ -8,13 +8,15 @@ use std::pin::pin;
 use std::time::Duration;
 
 use election_core::{Description, Port};
+use rand::RngExt;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::{Instrument, debug, info, info_span};
 
-use crate::machine::{Input, Machine, Mishap, Standing};
-use crate::wave::Wave;
+use crate::barrier::Barrier;
+use crate::machine::{Input, Machine, Mishap, Standing, system_rng};
+use crate::wave::{Part, Wave};
 use crate::wire::Letter;
 use crate::{Cause, Config, Error, Fault};
 use links::Links;
@@ -60,10 +62,11 @@ struct Driver {
     events: UnboundedReceiver<Event>,
     started: Instant,
     timeout: Duration,
-    /// Messages that came before the entity began. `None` once it has.
-    early: Option<Vec<(Port, Vec<u8>)>>,
+    /// `None` once the entity has begun.
+    barrier: Option<Barrier>,
     sent: Vec<(Port, Vec<u8>)>,
     standing: Standing,
+    /// The closing wave, by which the leader learns that every node has decided.
     wave: Wave,
 }
 
@@ -85,7 +88,7 @@ pub(crate) fn spawn(
         events,
         started: Instant::now(),
         timeout: config.timeout.min(YEAR),
-        early: Some(Vec::new()),
+        barrier: Some(Barrier::new(config.neighbours.len(), system_rng().random())),
         sent: Vec::new(),
         standing: Standing::Busy,
         wave: Wave::new(config.neighbours.len()),
@@ -133,7 +136,7 @@ impl Driver {
 
     async fn elect(&mut self) -> Ending {
         let mut alarm = pin!(sleep_until(self.alarm()));
-        let mut flow = self.begin_if_linked();
+        let mut flow = self.advance_barrier();
         loop {
             if let Break(ending) = flow {
                 return ending;
@@ -167,7 +170,7 @@ impl Driver {
             Event::Link(port, News::Letter(letter)) => return self.read(port, letter),
             Event::Link(port, News::Up) => {
                 self.links.note_up(port);
-                return self.begin_if_linked();
+                return self.advance_barrier();
             }
             Event::Link(port, News::Down(trouble)) => self.links.note_down(port, trouble),
             Event::Link(port, News::Left) => self.links.note_left(port),
@@ -183,40 +186,48 @@ impl Driver {
         Continue(())
     }
 
-    /// The entity acts only once every neighbour knows this life of the node. Were the node to
-    /// start again, they would all refuse it, so it cannot act twice in one election.
-    fn begin_if_linked(&mut self) -> ControlFlow<Ending> {
-        let Some(early) = self.early.take_if(|_| self.links.have_all_been_up()) else {
+    fn advance_barrier(&mut self) -> ControlFlow<Ending> {
+        let barrier = self.barrier.as_mut().filter(|_| self.links.have_all_been_up());
+        let probe = |port, label| self.links.send(port, Letter::Probe(label));
+        if barrier.is_some_and(|it| it.advance(probe)) { self.begin() } else { Continue(()) }
+    }
+
+    /// Word of this goes ahead of any message, so no message reaches an entity that has not begun.
+    fn begin(&mut self) -> ControlFlow<Ending> {
+        if self.barrier.take().is_none() {
             return Continue(());
-        };
-        info!("every link is up");
-        self.step(Input::Begin { initiator: self.initiator })?;
-        early.iter().try_for_each(|(port, bytes)| self.step(Input::Message(*port, bytes)))
+        }
+        info!("every node has linked up");
+        self.links.send_all(|| Letter::Begin);
+        self.step(Input::Begin { initiator: self.initiator })
     }
 
     fn read(&mut self, port: Port, letter: Letter) -> ControlFlow<Ending> {
-        match (letter, &mut self.early) {
-            (Letter::Message(bytes), Some(early)) => early.push((port, bytes)),
-            (Letter::Message(bytes), None) => return self.step(Input::Message(port, &bytes)),
-            (Letter::Echo, _) => {
-                self.wave.hear(port);
-                return self.advance_wave();
+        match letter {
+            Letter::Message(bytes) => self.step(Input::Message(port, &bytes)),
+            Letter::Probe(label) => {
+                self.barrier.iter_mut().for_each(|barrier| barrier.hear(port, label));
+                self.advance_barrier()
             }
-            (Letter::Release, _) if self.wave.has_answered() => return Break(Ending::Released),
+            Letter::Begin => self.begin(),
+            Letter::Echo => {
+                self.wave.hear(port);
+                self.advance_wave()
+            }
+            Letter::Release if self.wave.has_answered() => Break(Ending::Released),
             // Only a protocol with two leaders releases a node that its wave has not passed.
-            (Letter::Release, _) => {}
-            (Letter::Abandon(fault), _) => {
+            Letter::Release => Continue(()),
+            Letter::Abandon(fault) => {
                 self.links.note_abandoned(port);
-                return Break(Ending::Abandoned(fault));
+                Break(Ending::Abandoned(fault))
             }
         }
-        Continue(())
     }
 
     fn step(&mut self, input: Input) -> ControlFlow<Ending> {
         self.standing = match self.machine.step(input, &mut self.sent) {
             Ok(standing) => standing,
-            Err(Mishap::Panicked) => return self.fail(Cause::Panicked),
+            Err(Mishap::Panicked(panic)) => return self.fail(Cause::Panicked(panic)),
             Err(Mishap::Recanted) => return self.fail(Cause::Recanted),
             // It would come again the same, and to skip it would be to lose it.
             Err(Mishap::Unreadable(port)) => {
@@ -229,7 +240,12 @@ impl Driver {
     }
 
     fn advance_wave(&mut self) -> ControlFlow<Ending> {
-        let is_home = self.wave.advance(self.standing, |port| self.links.send(port, Letter::Echo));
+        let part = match self.standing {
+            Standing::Leader => Part::Starts,
+            Standing::Follower => Part::Joins,
+            Standing::Busy | Standing::Done => Part::NotReady,
+        };
+        let is_home = self.wave.advance(part, |port| self.links.send(port, Letter::Echo));
         if is_home { Break(Ending::Released) } else { Continue(()) }
     }
 

@@ -1,5 +1,7 @@
 //! Neighbours that are late, missing, dead or forgetful, and entities that misbehave.
 
+use std::time::Duration;
+
 use election_core::{Context, Description, Entity, Local, Port, Protocol, Role, Wake};
 use election_homonym::NoKnowledge;
 use election_ring_protocols::Stages;
@@ -11,13 +13,22 @@ use crate::stage::{Stage, assert_blames, elected, faults, outcomes, until};
 type Ring = Stages<u64>;
 
 #[tokio::test]
-async fn what_is_sent_before_a_node_is_up_waits_for_it() {
+async fn the_nodes_wait_for_one_that_is_late() {
     let stage = Stage::new("ring:6");
     let mut nodes = stage.start::<Ring>([4, 2, 0, 3, 1]);
-    until(|| nodes[1].status().received == 2).await;
-    assert!(nodes.iter().all(|node| node.status().role.is_none()));
+    tokio::time::sleep(Duration::from_millis(200)).await;
+    assert!(nodes.iter().all(|node| !node.status().has_begun));
     nodes.extend(stage.start::<Ring>([5]));
     assert_eq!(elected(nodes).await, 1);
+}
+
+/// Were it to lead, a second set of processes could meet the missing node, and have a leader too.
+#[tokio::test]
+async fn nobody_leads_while_a_distant_node_is_missing() {
+    let stage = Stage::new("ring:6").with_timeout(2);
+    for fault in faults(stage.start::<Hasty<NONE>>([0, 1, 2, 4, 5])).await {
+        assert_blames(&fault, "node-3", "never came up");
+    }
 }
 
 #[tokio::test]
@@ -30,19 +41,19 @@ async fn every_node_names_a_link_of_the_one_that_never_came() {
     }
 }
 
-/// A ring of five without node 4, where node 1 has begun and sent its id.
+/// A ring of five that has begun, and in which nobody initiates.
 async fn stalled(timeout: u64) -> (Stage, Vec<Node<u64>>) {
-    let stage = Stage::new("ring:5").with_timeout(timeout);
-    let nodes = stage.start::<Ring>(0..4);
-    until(|| nodes[1].status().received > 0 && nodes[2].status().received > 0).await;
+    let mut stage = Stage::new("ring:5").with_timeout(timeout);
+    stage.configs.iter_mut().for_each(|config| config.initiator = false);
+    let nodes = stage.start_all::<Ring>();
+    until(|| nodes.iter().all(|node| node.status().has_begun)).await;
     (stage, nodes)
 }
 
 #[tokio::test]
 async fn a_dead_neighbour_ends_the_undecided() {
-    let (stage, mut nodes) = stalled(4).await;
+    let (_stage, mut nodes) = stalled(4).await;
     nodes.remove(1);
-    nodes.extend(stage.start::<Ring>([4]));
     for fault in faults(nodes).await {
         assert_blames(&fault, "node-1", "went down");
     }
@@ -174,9 +185,15 @@ async fn a_role_is_reported_at_once_and_stands_though_the_rest_never_decide() {
 async fn a_misbehaving_entity_ends_the_election() {
     let recanting = Stage::new("ring:3").start_all::<Hasty<RECANTS>>();
     let straying = Stage::new("ring:3").start_all::<Hasty<SENDS_NOWHERE>>();
-    for (nodes, cause) in [(recanting, Cause::Recanted), (straying, Cause::Panicked)] {
+    for (nodes, cause) in [
+        (recanting, "node-0 decided and then changed role"),
+        (straying, "the protocol panicked at node-0: the node has no neighbour at port 9"),
+    ] {
         for fault in faults(nodes).await {
-            assert_eq!((&*fault.node, &fault.cause), ("node-0", &cause));
+            assert_eq!(
+                (fault.to_string(), fault.cause.is_protocol_failure()),
+                (cause.into(), true)
+            );
         }
     }
 }

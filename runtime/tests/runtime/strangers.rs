@@ -65,14 +65,14 @@ async fn only_the_expected_neighbour_is_let_in() {
     let outsider = Credentials::issue(&["node-0".to_owned()]).unwrap().remove(0);
     let (genuine, greeting) = (Some(&neighbour.credentials), hello(neighbour));
     for (credentials, version, bytes, words) in [
-        (None, "elect/1", &greeting, "CertificateRequired"),
-        (Some(&outsider), "elect/1", &greeting, "AlertReceived"),
-        (Some(&distant.credentials), "elect/1", &greeting, ""),
-        (Some(&distant.credentials), "elect/1", &hello(distant), "expects no link"),
-        (genuine, "elect/2", &greeting, "NoApplicationProtocol"),
+        (None, "elect/2", &greeting, "CertificateRequired"),
+        (Some(&outsider), "elect/2", &greeting, "AlertReceived"),
+        (Some(&distant.credentials), "elect/2", &greeting, ""),
+        (Some(&distant.credentials), "elect/2", &hello(distant), "expects no link"),
+        (genuine, "elect/1", &greeting, "NoApplicationProtocol"),
         (genuine, "", &greeting, ""),
-        (genuine, "elect/1", &u32::MAX.to_be_bytes().to_vec(), ""),
-        (genuine, "elect/1", &framed(b"\xff\xff garbage"), ""),
+        (genuine, "elect/2", &u32::MAX.to_be_bytes().to_vec(), ""),
+        (genuine, "elect/2", &framed(b"\xff\xff garbage"), ""),
     ] {
         let answer = call(node, credentials, version, bytes).await;
         assert!(answer.contains(words) && !answer.contains(&node.election), "{answer}");
@@ -91,7 +91,7 @@ async fn a_neighbour_that_goes_on_with_a_bad_frame_loses_its_connection() {
     let (received_none, received_too_many) = (framed(&[2, 0]), framed(&[2, 99]));
     for bad in [&u32::MAX.to_be_bytes()[..], &framed(&[99]), &received_too_many] {
         let bytes = [&hello(neighbour), &received_none, bad].concat();
-        let answer = call(node, Some(&neighbour.credentials), "elect/1", &bytes).await;
+        let answer = call(node, Some(&neighbour.credentials), "elect/2", &bytes).await;
         assert!(answer.contains(&node.election), "{answer}");
     }
 }

@@ -6,17 +6,13 @@ use itertools::Itertools;
 
 use super::{Campaign, IdOrders, Networks};
 
+/// No campaign on more nodes ever ends, so its symmetries would only take time and memory.
+const MOST_SYMMETRIC_NODES: usize = 64;
+
 /// A network and its nodes' ranks among the ids. `None` if that need not be checked.
 pub(super) type Job = Option<(Topology, Vec<usize>)>;
 
-/// Items, each with how far through the list it lies and what share of the list it is.
-pub(super) type Listing<T> = Box<dyn Iterator<Item = (Share, T)> + Send>;
-
-#[derive(Clone, Copy)]
-pub(super) struct Share {
-    pub start: f64,
-    width: f64,
-}
+pub(super) type Listing<T> = Box<dyn Iterator<Item = T> + Send>;
 
 impl<I> Campaign<I> {
     pub(super) fn nodes(&self) -> usize {
@@ -26,83 +22,72 @@ impl<I> Campaign<I> {
         }
     }
 
+    /// Whether each network is given every order of ids. The numbered graphs need not be, if the
+    /// ids differ and all nodes start alike: renumbering a graph's nodes reorders its ids.
+    pub(super) fn orders_each_network(&self, ties: bool) -> bool {
+        let initiators = self.checker.initiators.as_ref();
+        let tells_nodes_apart =
+            || initiators.is_some_and(|some| (0..self.nodes()).any(|node| !some.contains(&node)));
+        matches!(self.ids, IdOrders::Every(_))
+            && (matches!(self.networks, Networks::One(_)) || ties || tells_nodes_apart())
+    }
+
+    /// Whether one of the numbered graphs needs every order all the same. Its labels are
+    /// given by the nodes' numbers, so renumbering never changes which id lies which way.
+    pub(super) fn orders_labelled(&self, class: Class) -> Box<dyn Fn(&Topology) -> bool + Send> {
+        let (is_asked, force) = (matches!(self.ids, IdOrders::Every(_)), self.settings.force);
+        let keeps_labels = !self.every_port_numbering;
+        Box::new(move |graph| {
+            is_asked && keeps_labels && graph.is_oriented() && (force || class.contains(graph))
+        })
+    }
+
     /// Its elections, for a protocol of `class` that may let ids repeat as `ties`.
     pub(super) fn instances(&self, class: Class, ties: bool) -> Listing<Job> {
         let (nodes, initiators) =
             (self.nodes(), self.checker.initiators.clone().unwrap_or_default());
-        let mut every_order = matches!(self.ids, IdOrders::Every(_));
+        let (orders_each, orders) = (self.orders_each_network(ties), self.orders_labelled(class));
         let mut networks = match &self.networks {
             Networks::One(network) => single(network.clone()),
-            Networks::Connected(_) => {
-                assert!(
-                    (1..=Networks::MOST_GRAPH_NODES).contains(&nodes),
-                    "cannot list the graphs of {nodes} nodes"
-                );
-                let tells_nodes_apart =
-                    !initiators.is_empty() && (0..nodes).any(|node| !initiators.contains(&node));
-                every_order &= ties || tells_nodes_apart;
-                connected_graphs(nodes)
-            }
+            Networks::Connected(_) => connected_graphs(nodes),
         };
         if self.every_port_numbering {
             // No numbering mends a network of the wrong class, so it is refused once, as it is.
             let force = self.settings.force;
-            networks = expand(networks, move |network| {
+            networks = Box::new(networks.flat_map(move |network| {
                 if force || class.contains(&network) {
                     port_numberings(network)
                 } else {
                     single(network)
                 }
-            });
+            }));
         }
-        expand(networks, move |network| {
-            let ranks = if every_order {
-                rankings(nodes, ties, symmetries(&network, &initiators))
-            } else {
-                single(Some((0..nodes).collect()))
+        Box::new(networks.flat_map(move |network| {
+            let ranks = match orders_each || orders(&network) {
+                // With every order, one ring stands for all the rings on these nodes.
+                true if !orders_each && !has_nodes_in_order(&network) => single(None),
+                true => rankings(nodes, ties, symmetries(&network, &initiators)),
+                false => single(Some((0..nodes).collect())),
             };
-            Box::new(
-                ranks.map(move |(share, ranks)| {
-                    (share, ranks.map(|ranks| (network.clone(), ranks)))
-                }),
-            )
-        })
+            ranks.map(move |ranks| Some((network.clone(), ranks?)))
+        }))
     }
-}
-
-impl Share {
-    /// `inner`, taken as a part of this.
-    fn split(self, inner: Self) -> Self {
-        Self { start: self.start + self.width * inner.start, width: self.width * inner.width }
-    }
-}
-
-fn listing<T>(items: impl Iterator<Item = T> + Send + 'static, count: f64) -> Listing<T> {
-    Box::new(items.enumerate().map(move |(place, item)| {
-        (Share { start: place as f64 / count, width: 1.0 / count }, item)
-    }))
 }
 
 fn single<T: Send + 'static>(item: T) -> Listing<T> {
-    listing(std::iter::once(item), 1.0)
+    Box::new(std::iter::once(item))
 }
 
-/// Replaces each item by a list of its own.
-fn expand<T: 'static, U: 'static>(
-    outer: Listing<T>,
-    inner: impl Fn(T) -> Listing<U> + Send + 'static,
-) -> Listing<U> {
-    Box::new(outer.flat_map(move |(share, item)| {
-        inner(item).map(move |(part, item)| (share.split(part), item))
-    }))
+/// Whether port 0 leads from each node to the next.
+fn has_nodes_in_order(network: &Topology) -> bool {
+    (1..network.nodes())
+        .all(|next| network.peer(End { node: next - 1, port: Port(0) }).node == next)
 }
 
-fn factorial(n: usize) -> f64 {
-    (1..=n).map(|factor| factor as f64).product()
-}
-
-/// Every connected graph on the nodes 0 to `nodes` - 1, of which there are at most 11.
+/// Every connected graph on the nodes 0 to `nodes` - 1.
 fn connected_graphs(nodes: usize) -> Listing<Topology> {
+    let is_listed = (1..=Networks::MOST_GRAPH_NODES).contains(&nodes);
+    assert!(is_listed, "cannot list the graphs of {nodes} nodes");
     let pairs = Vec::from_iter((0..nodes).tuple_combinations());
     let subsets = 1_u64 << pairs.len();
     let graph = move |subset: u64| {
@@ -112,10 +97,7 @@ fn connected_graphs(nodes: usize) -> Listing<Topology> {
             .ok()
             .filter(|graph| election_core::component_sizes(graph).len() == 1)
     };
-    Box::new(
-        listing(0..subsets, subsets as f64)
-            .filter_map(move |(share, subset)| Some((share, graph(subset)?))),
-    )
+    Box::new((0..subsets).filter_map(graph))
 }
 
 /// `network` with its ports numbered in every way, and without labels.
@@ -124,12 +106,11 @@ fn port_numberings(network: Topology) -> Listing<Topology> {
         return single(network);
     }
     let degrees = Vec::from_iter((0..network.nodes()).map(|node| network.degree(node)));
-    let count = degrees.iter().copied().map(factorial).product();
     let numberings = degrees
         .into_iter()
         .map(|degree| (0..degree as u32).map(Port).permutations(degree))
         .multi_cartesian_product();
-    listing(numberings.filter_map(move |own| network.renumber_ports(own)), count)
+    Box::new(numberings.filter_map(move |own| network.renumber_ports(own)))
 }
 
 /// Every way to rank the nodes, with or without ties. `None` stands for one that need not be
@@ -138,23 +119,23 @@ fn rankings(nodes: usize, ties: bool, symmetries: Vec<Vec<usize>>) -> Listing<Op
     let needed = move |ranks: Vec<usize>| {
         let is_first = |image: &Vec<usize>| ranks.iter().le(image.iter().map(|&node| &ranks[node]));
         let is_gapless =
-            ranks.iter().max().is_some_and(|&top| (0..top).all(|rank| ranks.contains(&rank)));
-        (is_gapless && symmetries.iter().all(is_first)).then_some(ranks)
+            || ranks.iter().max().map(|top| top + 1) == Some(ranks.iter().unique().count());
+        ((!ties || is_gapless()) && symmetries.iter().all(is_first)).then_some(ranks)
     };
     if ties {
-        listing(
-            (0..nodes).map(move |_| 0..nodes).multi_cartesian_product().map(needed),
-            (nodes as f64).powi(nodes as i32),
-        )
+        Box::new((0..nodes).map(move |_| 0..nodes).multi_cartesian_product().map(needed))
     } else {
-        listing((0..nodes).permutations(nodes).map(needed), factorial(nodes))
+        Box::new((0..nodes).permutations(nodes).map(needed))
     }
 }
 
 /// The maps of `network` onto itself that no entity could notice: they keep ports, labels, weights
 /// and `initiators`. Such a map is fixed by where it takes node 0. A reflection of an oriented ring
 /// is not one.
-fn symmetries(network: &Topology, initiators: &[usize]) -> Vec<Vec<usize>> {
+pub(super) fn symmetries(network: &Topology, initiators: &[usize]) -> Vec<Vec<usize>> {
+    if network.nodes() > MOST_SYMMETRIC_NODES {
+        return Vec::new();
+    }
     let look = |end| (network.label(end), network.weight(end), network.peer(end).port);
     let map_to = |target: usize| {
         let (mut image, mut frontier) = (vec![None; network.nodes()], vec![(0, target)]);

@@ -6,7 +6,7 @@ use std::thread;
 use election_core::{Id, Limit, Refusal, Restrictions, Unmet};
 use election_simulator::Error;
 
-use super::instances::{Job, Share};
+use super::instances::Job;
 use super::{Campaign, IdOrders, Instance, Networks, Part};
 use crate::Proof;
 use crate::check::Budget;
@@ -25,7 +25,7 @@ pub(super) enum Halt<I> {
 
 /// What is still to do, and what the threads have found.
 pub(super) struct Ledger<I> {
-    pending: Box<dyn Iterator<Item = (usize, (Share, Job))> + Send>,
+    pending: Box<dyn Iterator<Item = (usize, Job)> + Send>,
     pub proof: Proof<I>,
     pub verified: u64,
     pub unfit: u64,
@@ -60,10 +60,11 @@ impl<I: Id + Send + Sync> Campaign<I> {
         });
         let lock = || ledger.lock().unwrap_or_else(PoisonError::into_inner);
         let budget = self.checker.budget();
+        let total = self.part.share() * self.total(&restrictions).elections;
         let work = || {
             let mut budget = budget.clone();
-            while let Some((number, (share, job))) = { lock().next() } {
-                progress(share.start);
+            while let Some((number, job, done)) = { lock().next() } {
+                progress((done as f64 / total).min(1.0));
                 if let Err(limit) = budget.spend(nodes) {
                     lock().stop(number, Halt::Spent(limit));
                 } else if let Some((network, ranks)) = job {
@@ -106,8 +107,10 @@ impl<I: Id + Send + Sync> Campaign<I> {
 }
 
 impl<I: Ord> Ledger<I> {
-    fn next(&mut self) -> Option<(usize, (Share, Job))> {
-        if self.halt.is_some() { None } else { self.pending.next() }
+    /// The next election with its number, and how many are done.
+    fn next(&mut self) -> Option<(usize, Job, u64)> {
+        let (number, job) = if self.halt.is_some() { None } else { self.pending.next() }?;
+        Some((number, job, self.verified + self.unfit))
     }
 
     fn add(&mut self, proof: Proof<I>) {

@@ -4,11 +4,13 @@ mod assert;
 mod instances;
 mod ledger;
 mod part;
+mod total;
 
 use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::thread;
 
+use election_core::panics::Silence;
 use election_core::{Election, Id, Protocol, Settings};
 use election_simulator::Error;
 use election_topologies::Topology;
@@ -18,6 +20,7 @@ use crate::{Check, Checker, Progress};
 pub use assert::assert_verified;
 use ledger::{Halt, Ledger};
 pub use part::Part;
+pub use total::Total;
 
 /// A family of elections, each to be checked under every schedule.
 #[derive(Clone, Debug)]
@@ -44,7 +47,8 @@ pub enum Networks {
     /// This one.
     One(Topology),
     /// Every connected graph that the protocol fits, on so many numbered nodes: at most
-    /// [`MOST_GRAPH_NODES`](Self::MOST_GRAPH_NODES). With distinct ids, these include every order.
+    /// [`MOST_GRAPH_NODES`](Self::MOST_GRAPH_NODES). Each has one port numbering, which follows
+    /// the numbers of the nodes. Rings and complete graphs are oriented.
     Connected(usize),
 }
 
@@ -102,7 +106,7 @@ impl<I: Id + Send + Sync> Campaign<I> {
     }
 
     /// Checks each election until one is not verified. The threads do not change which that is.
-    /// `progress` hears what fraction of the campaign has begun.
+    /// `progress` hears roughly what fraction of its part is done.
     ///
     /// # Panics
     /// If asked for the connected graphs of no nodes, or of too many.
@@ -113,6 +117,7 @@ impl<I: Id + Send + Sync> Campaign<I> {
     where
         P::Message: Send,
     {
+        let _silence = Silence::begin();
         // The checks that gave no proof, by number: at most one for each thread.
         let unverified = Mutex::new(Vec::new());
         let verify = |Instance { number, network, ids }: &Instance<I>, budget: &mut Budget| {

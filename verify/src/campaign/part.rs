@@ -31,6 +31,11 @@ impl Part {
         Self { first: number, step: 1, count: 1 }
     }
 
+    /// Roughly what fraction of the whole it is.
+    pub(super) fn share(self) -> f64 {
+        1.0 / self.step as f64
+    }
+
     /// Its items among `all`, with their numbers.
     pub(super) fn of<T>(self, all: impl Iterator<Item = T>) -> impl Iterator<Item = (usize, T)> {
         all.enumerate().skip(self.first).step_by(self.step).take(self.count)

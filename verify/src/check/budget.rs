@@ -40,9 +40,9 @@ impl Budget {
     /// Checks that so many `bytes` can be had at once.
     pub fn afford(&self, bytes: u64) -> Result<(), Limit> {
         if bytes > self.memory {
-            return Err(Limit::Memory(self.memory));
+            return Err(Limit::Estimate { needed: bytes, allowed: self.memory });
         }
-        memory::ensure(bytes).map_err(|lack| Limit::Memory(lack.available))
+        memory::ensure(bytes).map_err(|_| Limit::FreeMemory(memory::used()))
     }
 
     #[cold]
@@ -59,6 +59,6 @@ impl Budget {
         // The whole process is weighed, as what entities allocate cannot be seen from here. The
         // machine must have room for the tables to double.
         let used = memory::used();
-        self.afford(used).map_err(|_| Limit::Memory(used.min(self.memory)))
+        if used > self.memory { Err(Limit::Memory(self.memory)) } else { self.afford(used) }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 
 use election_core::{Election, Failure, Protocol, Verdict};
-use election_simulator::{Recording, Replay, Step};
+use election_simulator::{Delays, Error, Initiators, Recording, Replay, Schedule, Simulator, Step};
 use rustc_hash::FxHashMap;
 
 use super::Witness;
@@ -77,6 +77,22 @@ pub(super) fn arrange(witness: &Witness, reactions: &Reactions<'_>) -> Run {
 }
 
 impl<M: Clone> Counterexample<M> {
+    /// One run of an election whose runs all tie.
+    pub(super) fn of_a_tie<P: Protocol<Message = M>>(
+        election: &Election<'_, P>,
+        initiators: Option<&[usize]>,
+    ) -> Result<Self, Error> {
+        let initiators =
+            initiators.map_or(Initiators::All, |nodes| Initiators::nodes(nodes.iter().copied()));
+        let schedule = Schedule { delays: Delays::Unit, initiators, ..Schedule::default() };
+        let (mut recording, mut story) = (Recording::default(), Vec::new());
+        let report = Simulator::new(election.clone())?.record(&schedule, &mut recording)?;
+        let played = Replay::new(election).play(&recording, |event| story.push(event.to_string()));
+        let is_tied = played.is_ok() && report.verdict == Verdict::Tied;
+        let failure = if is_tied { Failure::AlwaysTied } else { Failure::Unrepeatable };
+        Ok(Self { failure, recording, story })
+    }
+
     /// Replays a run on the real entities, which has the last word on what is wrong.
     pub(super) fn new<P: Protocol<Message = M>>(
         election: &Election<'_, P>,

@@ -64,6 +64,11 @@ impl Endings {
         true
     }
 
+    /// Whether some run has a leader.
+    pub fn elects(&self) -> bool {
+        !self.leaders.is_empty()
+    }
+
     /// The proof, once all the endings among so many `states` are noted.
     pub fn into_proof<I: Clone + Ord>(self, ids: &[I], states: BigUint) -> Proof<I> {
         Proof {

@@ -4,8 +4,8 @@
 use std::num::NonZeroU32;
 
 use election_core::driver::{Census, Node, Offer, Starters};
-use election_core::{Election, Limit, Outbox, Port, Protocol, Verdict, Wake};
-use election_simulator::{Action, catch_panic};
+use election_core::{Election, Limit, Outbox, Port, Protocol, Verdict, Wake, panics};
+use election_simulator::Action;
 use rustc_hash::FxBuildHasher;
 
 pub(super) type Set<T> = indexmap::IndexSet<T, FxBuildHasher>;
@@ -95,7 +95,7 @@ impl<P: Protocol> Machine for Numbered<'_, '_, P> {
 
     fn wants(&self, state: u32, Letter { port, message }: Letter) -> bool {
         // If asking panics, so will the offer, and that is reported.
-        catch_panic(|| self.state(state).wants(port, &self.messages[message as usize]))
+        panics::catch(|| self.state(state).wants(port, &self.messages[message as usize]))
             .unwrap_or(true)
     }
 
@@ -107,7 +107,7 @@ impl<P: Protocol> Machine for Numbered<'_, '_, P> {
     ) -> Result<Response, Limit> {
         let (node, mut next) = self.states[state as usize].clone();
         let mut outbox = Outbox::new(|bound| coins.flip(bound));
-        let consumed = catch_panic(|| match self.action(letter).message() {
+        let consumed = panics::catch(|| match self.action(letter).message() {
             None => !next.wake(Wake::Spontaneous, &mut outbox),
             Some((port, message)) => {
                 !matches!(next.offer(port, message.clone(), &mut outbox), Offer::Refused(_))

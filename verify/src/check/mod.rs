@@ -18,7 +18,8 @@ mod stale;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use election_core::{Election, Keyword, Limit, Protocol};
+use election_core::panics::Silence;
+use election_core::{Election, Keyword, Limit, Promise, Protocol};
 use election_simulator::Error;
 use election_topologies::memory;
 use num_bigint::BigUint;
@@ -156,6 +157,7 @@ impl Checker {
         &self,
         election: &Election<'_, P>,
     ) -> Result<Check<P::Id, P::Message>, Error> {
+        let _silence = Silence::begin();
         self.check_within(election, &mut self.budget())
     }
 
@@ -175,6 +177,11 @@ impl Checker {
         let finding =
             search::run(self.engine, &mut machine, network, traffic, &rules, budget, &mut progress);
         Ok(match finding {
+            Ok(Finding::Proper { endings, .. })
+                if P::DESCRIPTION.promise == Promise::EventualUnlessTied && !endings.elects() =>
+            {
+                Check::Violated(Counterexample::of_a_tie(election, self.initiators.as_deref())?)
+            }
             Ok(Finding::Proper { endings, states }) => {
                 Check::Verified(endings.into_proof(election.ids(), states))
             }

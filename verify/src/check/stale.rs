@@ -7,10 +7,6 @@
 //! What can follow a state is known only when the search is over. So a letter is presumed stale from
 //! the steps seen so far, and each new step puts the presumption to the test.
 
-use std::cell::Cell;
-use std::panic;
-use std::sync::Once;
-
 use election_core::Limit;
 use rustc_hash::FxHashMap;
 
@@ -112,27 +108,7 @@ impl Staleness {
 fn ignores(machine: &mut dyn Machine, state: u32, letter: Letter) -> bool {
     cfg!(panic = "unwind")
         && machine.is_awake(state)
-        && quietly(|| machine.respond(state, Some(letter), &mut Odometer::default())).is_ok_and(
-            |it| {
-                it.consumed && it.state == Some(state) && it.sent.is_empty() && it.coins.is_empty()
-            },
-        )
-}
-
-/// Runs `code`, and keeps its panics from being printed. Those of other threads still are.
-fn quietly<T>(code: impl FnOnce() -> T) -> T {
-    thread_local!(static IS_QUIET: Cell<bool> = const { Cell::new(false) });
-    static WRAP_HOOK: Once = Once::new();
-    WRAP_HOOK.call_once(|| {
-        let print = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !IS_QUIET.get() {
-                print(panic);
-            }
-        }));
-    });
-    IS_QUIET.set(true);
-    let result = code();
-    IS_QUIET.set(false);
-    result
+        && machine.respond(state, Some(letter), &mut Odometer::default()).is_ok_and(|it| {
+            it.consumed && it.state == Some(state) && it.sent.is_empty() && it.coins.is_empty()
+        })
 }

@@ -13,8 +13,14 @@ fn on(network: &str, nodes: u64) -> Campaign<u64> {
 
 /// How many elections were verified and left out, and the range of their messages.
 fn counts<P: Protocol<Id = u64, Message: Send>>(campaign: &Campaign<u64>) -> [u64; 4] {
-    let findings = campaign.run::<P>(&|done| assert!((0.0..1.0).contains(&done))).unwrap();
+    let findings = campaign.run::<P>(&|done| assert!((0.0..=1.0).contains(&done))).unwrap();
     let Check::Verified(proof) = findings.check else { panic!("{:?}", findings.check) };
+    let (total, listed) =
+        (campaign.total(&P::DESCRIPTION.restrictions), findings.verified + findings.unfit);
+    if total.is_exact && campaign.part == Part::WHOLE {
+        assert_eq!(total.elections, listed as f64);
+    }
+    assert!(total.elections >= listed as f64);
     [findings.verified, findings.unfit, proof.fewest, proof.most.unwrap()]
 }
 
@@ -45,9 +51,19 @@ fn every_port_numbering_is_checked() {
 
 #[test]
 fn every_connected_graph_is_checked_or_left_out() {
-    // Of the 728 on 5 numbered nodes, 12 are rings.
+    // Of the 728 on 5 numbered nodes, 12 are rings. Each can be gone round either way.
     let campaign = Campaign { networks: Networks::Connected(5), ..on("ring:5", 5) };
-    assert_eq!(counts::<Stages<_>>(&campaign), [12, 716, 25, 35]);
+    assert_eq!(counts::<Stages<_>>(&campaign), [24, 716, 25, 35]);
+}
+
+#[test]
+fn the_graphs_cover_every_order_on_an_oriented_ring() {
+    for nodes in 3..=5 {
+        let ring = on(&format!("ring:{nodes}"), nodes);
+        let graphs = Campaign { networks: Networks::Connected(nodes as usize), ..ring.clone() };
+        let [on_graphs, on_ring] = [&graphs, &ring].map(counts::<AsFar<_>>);
+        assert_eq!((on_graphs[0], &on_graphs[2..]), (on_ring[0], &on_ring[2..]));
+    }
 }
 
 #[test]

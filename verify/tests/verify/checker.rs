@@ -141,7 +141,7 @@ fn planted_faults_are_caught_in_few_steps() {
         Failure::OverBound { bound: 5, .. }
     ));
     assert!(
-        matches!(violation::<Planted<{ fault::BRITTLE }>>(&[1, 2]).0, Failure::Panic { node: 0, message } if message.contains("a late id"))
+        matches!(violation::<Planted<{ fault::BRITTLE }>>(&[1, 2]).0, Failure::Panic { node: 0, panic } if panic.message.contains("a late id"))
     );
     assert_eq!(violation::<Planted<{ fault::FICKLE }>>(&[1]), (Failure::Recanted(vec![0]), 3));
     assert!(matches!(violation::<Planted<{ fault::MOODY }>>(&[1, 2]).0, Failure::BrokenPhase(_)));
@@ -275,7 +275,9 @@ fn a_message_that_is_ignored_now_may_matter_later() {
     let checker = Checker { initiators: Some(vec![0, 1]), ..Checker::default() };
     let on = |links| check::<Touchy>(&checker, &[1, 2], links, Candidates::All);
     let Check::Violated(found) = on(Links::Unordered) else { panic!("the late word was missed") };
-    assert_eq!(found.failure, Failure::Panic { node: 1, message: "out of order".into() });
+    let Failure::Panic { node: 1, panic } = found.failure else { panic!("{found}") };
+    assert_eq!(panic.message, "out of order");
+    assert!(panic.location.unwrap().contains("checker.rs"));
     // Both words arrive at time 1.
     assert_eq!(found.recording.steps.last().map(|step| step.time), Some(1));
     // Here the panic is met only in asking whether the first word could matter later.
@@ -304,10 +306,9 @@ fn limits_make_a_check_incomplete() {
         under(Checker { time_limit: Duration::ZERO, ..Checker::default() }),
         Limit::Time(_)
     ));
-    assert!(matches!(
-        under(Checker { memory_limit: 1_000_000, ..Checker::default() }),
-        Limit::Memory(_)
-    ));
+    let limit = |memory_limit| under(Checker { memory_limit, ..Checker::default() });
+    assert_eq!(limit(2_000_000), Limit::Memory(2_000_000));
+    assert!(matches!(limit(1000), Limit::Estimate { needed: 1001.., allowed: 1000 }));
 }
 
 #[test]

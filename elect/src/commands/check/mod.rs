@@ -3,13 +3,15 @@
 mod report;
 mod shard;
 mod verdict;
+mod watchdog;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use election_core::{Links, Network};
+use election_core::{Description, Limit, Links, Network};
+use election_experiments::Plan;
 use election_simulator::Initiators;
 use election_topologies::Topology;
 use election_verify::{Campaign, Checker, Engine, IdOrders, Networks};
@@ -20,6 +22,7 @@ use super::typed::Typed;
 use super::workers::{self, Bar};
 use crate::catalogue::Entry;
 use crate::cli::{Exit, Output, keyword, seconds};
+use crate::files::{Destination, check_outputs};
 use crate::network::Ports;
 use crate::setup::{self, Setup};
 use crate::story::Story;
@@ -58,7 +61,7 @@ pub(crate) struct Args {
     /// Give up, incomplete, past so much memory [default: 4000, or half of what is available]
     #[arg(long, value_name = "MEGABYTES")]
     memory_limit: Option<u64>,
-    /// How many threads a campaign uses [default: one for each core]
+    /// How many threads a campaign uses [default: one for each core; with --shards, one for each task]
     #[arg(long)]
     jobs: Option<NonZeroUsize>,
     /// How to search. The default delivers at once what can no longer matter; the others visit
@@ -76,12 +79,24 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(catalogue: &Catalogue, args: &Typed<Args>, out: &mut Output) -> Result<Exit> {
+    let networks = [&args.setup.network.source];
+    args.setup.vet(&networks)?;
     if let (Some(path), Some(count)) = (&args.out, args.shards) {
         return shard::plan(catalogue, args, path, count, out);
     }
-    let (job, trace) = (Job::new(catalogue, args)?, args.trace.as_deref());
-    let (checked, steps) = job.check_aloud(trace, out)?;
-    Ok(job.print(&checked, steps, trace, out))
+    let trace = args.trace.as_deref();
+    let outputs = [("--trace", trace), ("--view", args.view.path()?)];
+    check_outputs(&outputs, args.setup.inputs(&networks))?;
+    let (about, started) = (&catalogue.find(&args.setup.protocol)?.about, Instant::now());
+    let build = || Job::new(catalogue, args, Plan::VERSION);
+    let mut job = watchdog::within_limits(args, about, out.json, build)?;
+    job.campaign.checker.time_limit = args.time_limit.saturating_sub(started.elapsed());
+    let (mut checked, steps, saved) = job.check_aloud(trace, out)?;
+    if let Verdict::Incomplete(Limit::Time(limit), _) = &mut checked.verdict {
+        *limit = args.time_limit;
+    }
+    let exit = job.print(&checked, steps, &outputs, out);
+    saved.map(|()| exit)
 }
 
 /// A protocol and the campaign that it is to pass.
@@ -94,10 +109,11 @@ struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    fn new(catalogue: &'a Catalogue, args: &'a Args) -> Result<Self> {
+    /// The job that `args` stand for in a plan of this `version`.
+    fn new(catalogue: &'a Catalogue, args: &'a Args, version: u32) -> Result<Self> {
         let entry = catalogue.find(&args.setup.protocol)?;
         let links = args.links.unwrap_or(entry.about.restrictions.weakest_links());
-        let (setup, campaign) = args.campaign(&entry.about, links)?;
+        let (setup, campaign) = args.campaign(&entry.about, links, version)?;
         Ok(Self { catalogue, args, entry, setup, campaign })
     }
 
@@ -116,24 +132,30 @@ impl<'a> Job<'a> {
         &self,
         trace: Option<&Path>,
         out: &mut Output,
-    ) -> Result<(Checked, Option<Value>)> {
+    ) -> Result<(Checked, Option<Value>, Result<()>)> {
         let mut story = Story::new(Some(out), trace).viewed(self.args.view.request());
         let checked = self.check(&mut story)?;
-        let steps = match &checked.verdict {
-            Verdict::Violated(it) => story.finish(&it.instance, &it.outcome)?,
-            Verdict::Verified(_) | Verdict::Incomplete(..) => None,
+        let (steps, saved) = match &checked.verdict {
+            Verdict::Violated(it) => story.finish(&it.instance, &it.outcome),
+            Verdict::Verified(_) | Verdict::Incomplete(..) => (None, Ok(())),
         };
-        Ok((checked, steps))
+        Ok((checked, steps, saved))
     }
 
     fn print(
         &self,
         checked: &Checked,
         steps: Option<Value>,
-        trace: Option<&Path>,
+        outputs: &[Destination<'_>],
         out: &mut Output,
     ) -> Exit {
-        let coverage = self.coverage();
+        let (coverage, (_, trace)) = (self.coverage(), outputs[0]);
+        let paths = outputs.iter().filter_map(|&(_, path)| path);
+        for path in paths.filter(|_| !matches!(checked.verdict, Verdict::Violated(_))) {
+            let state =
+                if path.is_file() { "is an old file, left as it was" } else { "was not written" };
+            say!("note: no counterexample was found, so {} {state}", path.display());
+        }
         out.result(|| coverage.json(checked, steps), || coverage.text(checked, trace));
         match checked.verdict {
             Verdict::Verified(_) => Exit::Success,
@@ -147,8 +169,9 @@ impl Args {
     /// The campaign, and one of its elections to stand for it.
     fn campaign(
         &self,
-        about: &election_core::Description,
+        about: &Description,
         links: Links,
+        version: u32,
     ) -> Result<(Setup, Campaign<Key>)> {
         let network = &self.setup.network;
         let every_order =
@@ -167,27 +190,43 @@ impl Args {
         };
         let ids = if every_order { Some("ascending") } else { self.setup.ids.as_deref() };
         let mut setup = self.setup.on(topology, ids, about, links)?;
+        setup.settings.candidates =
+            shards::planned_form(version, about, self.setup.candidates).unwrap_or_default();
         for &(name, value) in about.checked_with {
             setup.settings.parameters.entry(name.into()).or_insert(value);
         }
         let default = Campaign::new(setup.topology.clone(), setup.keys.clone());
+        let initiators = self.initiators(&setup.topology)?;
+        // In version 1, each numbered graph had just one order of distinct ids.
+        let has_one_order = version == 1
+            && graph_nodes.is_some()
+            && about.restrictions.distinct_ids
+            && initiators
+                .as_ref()
+                .is_none_or(|some| (0..setup.keys.len()).all(|node| some.contains(&node)));
+        let mut keys = setup.keys.clone();
+        if every_order {
+            keys.sort_unstable();
+        }
         let campaign = Campaign {
             checker: Checker {
-                initiators: self.initiators(&setup.topology)?,
+                initiators,
                 engine: self.engine,
                 time_limit: self.time_limit,
-                memory_limit: self
-                    .memory_limit
-                    .map_or(default.checker.memory_limit, |mb| mb.saturating_mul(1_000_000)),
+                memory_limit: self.memory_bytes(),
             },
             networks: graph_nodes.map_or(default.networks, Networks::Connected),
             every_port_numbering: network.ports == Ports::All,
-            ids: if every_order { default.ids } else { IdOrders::These(setup.keys.clone()) },
+            ids: if every_order && !has_one_order { default.ids } else { IdOrders::These(keys) },
             settings: setup.settings.clone(),
             jobs: workers::jobs(self.jobs),
             part: default.part,
         };
         Ok((setup, campaign))
+    }
+
+    fn memory_bytes(&self) -> u64 {
+        self.memory_limit.map_or(Checker::default().memory_limit, |mb| mb.saturating_mul(1_000_000))
     }
 
     fn initiators(&self, network: &Topology) -> Result<Option<Vec<usize>>> {

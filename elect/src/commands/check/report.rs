@@ -1,14 +1,17 @@
 //! A check's result, and what it covers.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use election_core::{Candidates, Description, Keyword, Limit, Network, Promise};
-use election_verify::{BigUint, Campaign, IdOrders, Networks, Progress, Proof};
+use election_core::{Candidates, Description, Keyword, Limit, Network, Promise, Settings, Shape};
+use election_verify::{BigUint, Campaign, IdOrders, Networks, Progress, Proof, Total};
 use serde_json::{Value, json};
 
 use super::verdict::{Checked, Verdict, Violation};
 use crate::Key;
+use crate::catalogue::alias;
 use crate::commands::shards::program;
+use crate::json::LARGEST_EXACT;
 use crate::network::Ports;
 use crate::setup::{self, Setup};
 use crate::text::{Sheet, abridged, counted, grouped};
@@ -19,6 +22,8 @@ pub(super) struct Coverage<'a> {
     setup: &'a Setup,
     campaign: &'a Campaign<Key>,
     ports: String,
+    /// The parameters that the user gave.
+    typed: &'a [(String, u64)],
 }
 
 impl<'a> Coverage<'a> {
@@ -26,16 +31,34 @@ impl<'a> Coverage<'a> {
         about: &'a Description,
         setup: &'a Setup,
         campaign: &'a Campaign<Key>,
-        args: &setup::Args,
+        args: &'a setup::Args,
     ) -> Self {
         let is_one = matches!(campaign.networks, Networks::One(_));
         let ports = match args.network.ports {
+            _ if setup.topology.shape() == Shape::DirectedRing => "oriented".to_owned(),
             Ports::All => "every numbering".to_owned(),
             Ports::Shuffled => format!("one numbering, shuffled by seed {}", args.network.seed),
             Ports::Oriented if is_one && setup.topology.is_oriented() => "oriented".to_owned(),
-            Ports::Oriented => "one numbering".to_owned(),
+            Ports::Oriented if is_one => "one numbering".to_owned(),
+            Ports::Oriented => {
+                "oriented on rings and complete graphs; elsewhere one numbering for each order"
+                    .to_owned()
+            }
         };
-        Self { about, setup, campaign, ports }
+        Self { about, setup, campaign, ports, typed: &args.parameters }
+    }
+
+    /// The parameters that the check made smaller, and the values that a run would give them.
+    fn reduced(&self) -> BTreeMap<&'static str, u64> {
+        let is_typed = |name: &str| self.typed.iter().any(|(typed, _)| typed == name);
+        let names = self.about.checked_with.iter().map(|it| it.0).filter(|name| !is_typed(name));
+        let in_a_run = |name| {
+            let parameters = self.typed.iter().cloned().collect();
+            let settings = Settings { parameters, force: true, ..Settings::default() };
+            let usual = self.about.admit(&self.setup.topology, &self.setup.keys, settings).ok()?;
+            Some((name, *usual.parameters.get(name)?))
+        };
+        names.filter_map(in_a_run).collect()
     }
 
     pub fn is_campaign(&self) -> bool {
@@ -46,7 +69,11 @@ impl<'a> Coverage<'a> {
     }
 
     fn candidates(&self) -> Candidates {
-        self.about.form(self.setup.settings.candidates)
+        self.about.form(self.setup.settings.candidates).unwrap_or_default()
+    }
+
+    fn ids(&self, keys: &[Key]) -> Vec<u64> {
+        keys.iter().map(|&key| self.setup.elect.id(key)).collect()
     }
 
     fn leaders(&self, proof: &Proof<Key>) -> Vec<u64> {
@@ -60,9 +87,24 @@ impl<'a> Coverage<'a> {
         if self.about.promise == Promise::ElectionIfPossible { "impossible" } else { "tied" }
     }
 
+    /// How many elections there are, which a verified campaign has counted.
+    fn total(&self, checked: &Checked) -> Total {
+        match checked.verdict {
+            Verdict::Verified(_) => {
+                Total { elections: (checked.verified + checked.unfit) as f64, is_exact: true }
+            }
+            _ => self.campaign.total(&self.about.restrictions),
+        }
+    }
+
     pub fn json(&self, checked: &Checked, steps: Option<Value>) -> Value {
         let Campaign { networks, ids, checker, settings, .. } = self.campaign;
         let is_one = matches!(networks, Networks::One(_));
+        let total = self.total(checked);
+        let total_json = match total.elections {
+            count if count <= LARGEST_EXACT as f64 => json!(count as u64),
+            count => json!(count),
+        };
         let mut json = json!({
             "verdict": match checked.verdict {
                 Verdict::Verified(_) => "verified",
@@ -75,9 +117,9 @@ impl<'a> Coverage<'a> {
             "links": is_one.then(|| self.setup.topology.links()),
             "leaders": null,
             "messages": null,
-            "elections": checked.counts().map(|(verified, unfit)| json!({"verified": verified, "outside_restrictions": unfit})),
+            "elections": checked.counts().map(|(verified, unfit)| json!({"verified": verified, "outside_restrictions": unfit, "total": total_json, "total_is_exact": total.is_exact})),
             "covered": {
-                "ids": if let IdOrders::Every(_) = ids { json!("all") } else { json!(self.setup.ids()) },
+                "ids": if let IdOrders::These(keys) = ids { json!(self.ids(keys)) } else { json!("all") },
                 "ports": self.ports,
                 "links": settings.links.keyword(),
                 "initiators": checker.initiators.as_ref().map_or(json!("any"), |nodes| json!(nodes)),
@@ -85,11 +127,17 @@ impl<'a> Coverage<'a> {
                 "parameters": settings.parameters,
             },
         });
+        alias(self.about, &self.setup.typed).into_iter().for_each(|it| json["alias"] = it.into());
+        if !self.reduced().is_empty() {
+            json["covered"]["parameters_in_a_run"] = json!(self.reduced());
+        }
         match &checked.verdict {
             Verdict::Verified(proof) => {
                 json["leaders"] = self.leaders(proof).into();
                 json["messages"] = json!({"min": proof.fewest, "max": proof.most});
                 json["states"] = u64::try_from(&proof.states)
+                    .ok()
+                    .filter(|&states| states <= LARGEST_EXACT)
                     .map_or(proof.states.to_string().into(), Value::from);
                 json["termination"] =
                     if proof.most.is_some() { "always" } else { "with probability 1" }.into();
@@ -118,7 +166,7 @@ impl<'a> Coverage<'a> {
             Networks::One(_) => self.setup.heading(self.about),
             Networks::Connected(_) => format!(
                 "{} on every connected graph of {}",
-                self.about.name,
+                self.setup.title(self.about),
                 counted(nodes, "node")
             ),
         });
@@ -144,13 +192,13 @@ impl<'a> Coverage<'a> {
                     }),
                 );
             }
+            Verdict::Incomplete(limit, _)
+                if self.is_campaign() || matches!(limit, Limit::Estimate { .. }) =>
+            {
+                sheet.row("INCOMPLETE", limit_in_words(*limit));
+            }
             Verdict::Incomplete(limit, progress) => {
-                let option = match limit {
-                    Limit::Time(_) => "; --time-limit sets it",
-                    Limit::Memory(_) => "; --memory-limit sets it",
-                    Limit::Messages(_) | Limit::Flips(_) => "",
-                };
-                sheet.row("INCOMPLETE", format!("{limit}{option}"));
+                sheet.row("INCOMPLETE", limit_in_words(*limit));
                 let Progress { nodes: done, node_states, states } = progress;
                 let explicit = if *states > 0 {
                     format!(", {} of the network", counted(states, "state"))
@@ -168,12 +216,16 @@ impl<'a> Coverage<'a> {
             }
         }
         if let Some((verified, unfit)) = checked.counts().filter(|_| self.is_campaign()) {
+            let share = match checked.verdict {
+                Verdict::Verified(_) => String::new(),
+                _ => share(verified + unfit, self.total(checked)),
+            };
             let unfit = if unfit > 0 {
                 format!("; {} outside the restrictions left out", grouped(unfit))
             } else {
                 String::new()
             };
-            sheet.row("Elections", format!("{} verified{unfit}", grouped(verified)));
+            sheet.row("Elections", format!("{} verified{unfit}{share}", grouped(verified)));
         }
         self.scope_rows(
             if let Verdict::Verified(_) = checked.verdict { "Covered" } else { "Asked for" },
@@ -194,10 +246,11 @@ impl<'a> Coverage<'a> {
             Promise::ElectionIfPossible => " (or all agree that none can be elected)",
             _ => " (unless the top rank ties)",
         };
-        sheet.row(
-            "Verified",
-            format!("{ends}, with one leader and everyone else its follower{otherwise}"),
-        );
+        let how = match proof.leaders.is_empty() {
+            true => "with no leader: all agree that none can be elected".to_owned(),
+            false => format!("with one leader and everyone else its follower{otherwise}"),
+        };
+        sheet.row("Verified", format!("{ends}, {how}"));
         let leaders = self.leaders(proof);
         sheet.row(
             "Can win",
@@ -239,7 +292,7 @@ impl<'a> Coverage<'a> {
             format!("initiators: {initiators}; candidates: {}", self.candidates().keyword()),
         );
         let ids = match ids {
-            IdOrders::These(_) => format!("only {}", abridged(self.setup.ids())),
+            IdOrders::These(keys) => format!("only {}", abridged(self.ids(keys))),
             IdOrders::Every(_) if self.about.restrictions.distinct_ids => {
                 "every order, up to symmetry".to_owned()
             }
@@ -248,8 +301,37 @@ impl<'a> Coverage<'a> {
         sheet.row("", format!("ids: {ids}"));
         sheet.row("", format!("ports: {}", self.ports));
         for (name, value) in &settings.parameters {
-            sheet.row("", format!("parameter: {name}={value}"));
+            let usual = self.reduced().get(&**name).map_or(String::new(), |usual| {
+                format!(", not the {usual} of a default run, which gives too many draws to try")
+            });
+            sheet.row("", format!("parameter: {name}={value}{usual}"));
         }
+    }
+}
+
+/// A limit that ran out, and the option that sets it.
+pub(super) fn limit_in_words(limit: Limit) -> String {
+    match limit {
+        Limit::Time(_) => format!("{limit}; --time-limit sets it"),
+        Limit::Memory(_) | Limit::Estimate { .. } => format!("{limit}; --memory-limit sets it"),
+        Limit::Messages(_) | Limit::Flips(_) | Limit::FreeMemory(_) => limit.to_string(),
+    }
+}
+
+/// The size of a campaign, and how much of it is `done`.
+fn share(done: u64, Total { elections, is_exact }: Total) -> String {
+    let size = match elections {
+        f64::INFINITY => return ", of more than 10^308".to_owned(),
+        count if count <= LARGEST_EXACT as f64 => grouped(count),
+        count => format!("{count:.2e}").replace('e', " x 10^"),
+    };
+    // Two digits, rounded down so that an unfinished campaign is never at 100%.
+    let percent = 100.0 * done as f64 / elections;
+    let places = (1.0 - percent.log10().floor()).clamp(0.0, 9.0) as i32;
+    let percent = (percent * 10_f64.powi(places)).floor() / 10_f64.powi(places);
+    match is_exact {
+        true => format!(", of {size} in all: {percent}% done"),
+        false => format!(", of at most {size}: at least {percent}% done"),
     }
 }
 

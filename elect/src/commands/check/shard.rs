@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use election_core::Limit;
+use election_core::{Limit, Promise};
 use election_experiments::{Folder, Shard, Stage};
 use election_verify::{Part, Progress, Proof};
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,8 @@ use crate::Catalogue;
 use crate::cli::{Exit, Output};
 use crate::commands::shards;
 use crate::commands::typed::Typed;
+use crate::files::check_outputs;
+use crate::json::with_digits;
 use crate::story::Story;
 
 const RESULTS: &str = "results.json";
@@ -55,7 +57,7 @@ pub(super) fn plan(
     out: &mut Output,
 ) -> Result<Exit> {
     let plan = shards::plan("check", args, &args.setup, &[&args.setup.network.source], count)?;
-    let mut job = Job::new(catalogue, args)?;
+    let mut job = Job::new(catalogue, args, plan.version)?;
     ensure!(
         job.coverage().is_campaign(),
         "one election cannot be cut into shards; use --ids all, --ports all or graphs:N"
@@ -64,7 +66,7 @@ pub(super) fn plan(
     job.campaign.part = Part::only(0);
     job.campaign.checker.time_limit = Duration::from_millis(100);
     job.check(&mut Story::new(None, None))?;
-    shards::offer(&Folder::claim(path, plan, &[RESULTS])?, out)
+    shards::offer(&Folder::claim(path, plan, &[RESULTS])?, args.jobs, out)
 }
 
 pub(crate) fn shard(
@@ -79,7 +81,7 @@ pub(crate) fn shard(
     if saved.is_some_and(|saved| !matches!(saved.ending, Ending::Incomplete { .. })) {
         return Ok(());
     }
-    let mut job = Job::new(catalogue, args)?;
+    let mut job = Job::new(catalogue, args, folder.plan().version)?;
     (job.campaign.part, job.campaign.jobs) = (Part::shard(index as usize, count as usize), jobs);
     let Checked { verdict, verified, unfit } = job.check(&mut Story::new(None, None))?;
     let ending = match verdict {
@@ -102,9 +104,12 @@ pub(crate) fn merge(
     trace: Option<&Path>,
     out: &mut Output,
 ) -> Result<Exit> {
+    let inputs = args.setup.inputs(&[&args.setup.network.source]).into_iter().map(Into::into);
+    let (outputs, results) = ([("--trace", trace)], folder.path().join(RESULTS));
+    check_outputs(&[outputs[0], ("the merge's", Some(&results))], folder.files().chain(inputs))?;
     let mut saved: Vec<Saved> = Vec::new();
     shards::gather(folder, |shard| saved.push(shard))?;
-    let mut job = Job::new(catalogue, args)?;
+    let mut job = Job::new(catalogue, args, folder.plan().version)?;
     let (mut proof, mut violations, mut incomplete) = (Proof::vacuous(), Vec::new(), None);
     let (mut verified, mut unfit) = (0, 0);
     for shard in saved {
@@ -121,15 +126,20 @@ pub(crate) fn merge(
             }
         }
     }
-    let (checked, steps) = if let Some(&first) = violations.iter().min() {
-        job.campaign.part = Part::only(first);
-        let (checked, steps) = job.check_aloud(trace, out)?;
+    // Version 1 let an election pass in which every run ties.
+    let only_ties = job.entry.about.promise == Promise::EventualUnlessTied
+        && verified > 0
+        && proof.leaders.is_empty();
+    let first = violations.into_iter().min().map(Part::only).or(only_ties.then_some(Part::WHOLE));
+    let (checked, steps, traced) = if let Some(part) = first {
+        job.campaign.part = part;
+        let (checked, steps, traced) = job.check_aloud(trace, out)?;
         ensure!(
             matches!(checked.verdict, Verdict::Violated(_)),
             "a shard found a violation that this machine cannot find again within the limits; \
              merge on one like those that ran the shards"
         );
-        (checked, steps)
+        (checked, steps, traced)
     } else {
         ensure!(
             verified > 0 || incomplete.is_some(),
@@ -137,11 +147,13 @@ pub(crate) fn merge(
             job.entry.about.name
         );
         let verdict = incomplete.unwrap_or(Verdict::Verified(proof));
-        (Checked { verdict, verified, unfit }, None)
+        (Checked { verdict, verified, unfit }, None, Ok(()))
     };
     let json = job.coverage().json(&checked, steps.clone());
-    folder.write(RESULTS, |file| writeln!(file, "{:#}", with_version(json)))?;
-    Ok(job.print(&checked, steps, trace, out))
+    let written =
+        folder.write(RESULTS, |file| writeln!(file, "{:#}", with_digits(with_version(json))));
+    let exit = job.print(&checked, steps, &outputs, out);
+    traced.and(Ok(written?)).map(|()| exit)
 }
 
 fn with_version(mut json: serde_json::Value) -> serde_json::Value {

@@ -48,12 +48,13 @@ pub(super) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
             json["address"] = addresses[node].as_str().into();
             json
         };
-        json!({"protocol": cluster.about.name, "nodes": Value::from_iter((0..nodes).map(describe))})
+        json!({"protocol": cluster.about.name, "forced": cluster.forced, "nodes": Value::from_iter((0..nodes).map(describe))})
     };
     out.result(json, || {
         let mut sheet = Sheet::new(setup.heading(cluster.about));
         let (files, folder) = (counted(nodes, "config"), args.out.display());
         sheet.row("Wrote", format!("{files} in {folder}; each holds a private key"));
+        cluster.forced.iter().for_each(|unmet| sheet.row("Forced", unmet));
         for (address, path) in addresses.iter().zip(&paths).take(SHOWN) {
             let command = shell_words([&*program(), "node", &path.to_string_lossy()]);
             sheet.row(address, command);

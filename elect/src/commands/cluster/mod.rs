@@ -55,6 +55,8 @@ struct Cluster<'a> {
     sockets: &'a Sockets,
     setup: Setup,
     briefings: Vec<Briefing<Key>>,
+    /// The restriction that is not met, if the election is forced.
+    forced: Option<String>,
     /// In ascending order.
     initiators: Vec<usize>,
 }
@@ -62,6 +64,7 @@ struct Cluster<'a> {
 impl Args {
     /// The cluster, if it has at most `most_nodes`, and ten times as many links.
     fn load<'a>(&self, catalogue: &'a Catalogue, most_nodes: usize) -> Result<Cluster<'a>> {
+        self.setup.vet(&[&self.setup.network.source])?;
         let entry = catalogue.find(&self.setup.protocol)?;
         let (about, sockets) = (&entry.about, entry.sockets()?);
         let topology = self.setup.network.load()?;
@@ -75,7 +78,9 @@ impl Args {
             grouped(topology.links()),
         );
         let setup = self.setup.on(topology, self.setup.ids.as_deref(), about, Links::Fifo)?;
-        let briefings = (sockets.brief)(&setup).map_err(|error| setup.advise(error, catalogue))?;
+        let (briefings, unmet) =
+            (sockets.brief)(&setup).map_err(|error| setup.advise(error, catalogue))?;
+        let forced = unmet.map(|unmet| format!("{} {unmet}", about.name));
         let starts = self.initiators.starts(nodes, self.setup.network.seed)?;
         ensure!(
             starts.iter().all(|start| start.time == 0),
@@ -83,7 +88,7 @@ impl Args {
         );
         let mut initiators = Vec::from_iter(starts.iter().map(|start| start.node));
         initiators.dedup();
-        Ok(Cluster { about, sockets, setup, briefings, initiators })
+        Ok(Cluster { about, sockets, setup, briefings, forced, initiators })
     }
 }
 
@@ -95,7 +100,14 @@ impl Cluster<'_> {
             let config =
                 Config { initiator: self.initiators.binary_search(&node).is_ok(), ..config };
             let briefing = self.briefings[node].clone();
-            NodeConfig::new(self.about.name, self.setup.elect, briefing, config).to_toml()
+            NodeConfig::new(
+                self.about.name,
+                self.setup.elect,
+                briefing,
+                config,
+                self.forced.clone(),
+            )
+            .to_toml()
         };
         configs.into_iter().enumerate().map(write).collect()
     }

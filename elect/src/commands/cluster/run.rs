@@ -177,9 +177,11 @@ impl Watch<'_> {
         let mut outcome = self.cut_short(fault.map(ToString::to_string))?;
         if let Some(fault) = fault.filter(|fault| fault.cause.is_protocol_failure()) {
             let node = fault.node.trim_start_matches("node-").parse()?;
-            outcome.report.verdict = Verdict::Failed(match fault.cause {
-                election_runtime::Cause::Recanted => Failure::Recanted(vec![node]),
-                _ => Failure::Panic { node, message: "see its standard error".to_owned() },
+            outcome.report.verdict = Verdict::Failed(match &fault.cause {
+                election_runtime::Cause::Panicked(panic) => {
+                    Failure::Panic { node, panic: panic.clone() }
+                }
+                _ => Failure::Recanted(vec![node]),
             });
         }
         Ok(outcome)

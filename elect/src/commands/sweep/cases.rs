@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, Result, ensure};
-use election_core::{Links, Network};
+use anyhow::{Context, Result, anyhow, ensure};
+use election_core::{Candidates, Links, Network};
 use election_experiments::slurm::shell_words;
 use election_experiments::{self as experiments, Point, Progress, Sweep, Tally, expand_sizes};
 use election_simulator::{Faults, Initiators, Schedule};
@@ -12,7 +12,7 @@ use election_topologies::{Ids, LinkCount, Spec, Topology};
 use super::series::Series;
 use super::{Args, NOT_FOR_A_RUN};
 use crate::Catalogue;
-use crate::catalogue::Entry;
+use crate::catalogue::{Entry, alias};
 use crate::commands::shards;
 use crate::commands::typed::Typed;
 use crate::network::{self, Ports};
@@ -30,6 +30,9 @@ pub(super) struct Cases<'a> {
 
 struct Case<'a> {
     entry: &'a Entry,
+    /// What it was called, and the form that it runs in.
+    typed: &'a str,
+    candidates: Candidates,
     site: Site,
     /// Whether `--summary` added it, to run the worst ids.
     is_extra: bool,
@@ -55,7 +58,7 @@ impl Site {
     /// The networks that one argument stands for.
     fn all(text: &str, args: &Args) -> Result<Vec<Self>> {
         let ids = args.setup.ids.as_deref().map(network::ids).transpose()?;
-        if shards::is_file(text) {
+        if network::is_file(text) {
             let mut options = args.setup.network.clone();
             options.source = text.to_owned();
             let file = options.load()?;
@@ -104,13 +107,14 @@ impl Site {
 }
 
 impl<'a> Cases<'a> {
-    pub fn new(catalogue: &'a Catalogue, args: &'a Typed<Args>) -> Result<Self> {
+    /// The cases that `args` stand for in a plan of this `version`.
+    pub fn new(catalogue: &'a Catalogue, args: &'a Typed<Args>, version: u32) -> Result<Self> {
         shards::inputs(&args.setup, &args.networks())?;
-        let mut entries: Vec<&Entry> = Vec::new();
+        let mut entries: Vec<(&Entry, &str)> = Vec::new();
         for name in args.setup.protocol.split(',') {
             let entry = catalogue.find(name)?;
-            if entries.iter().all(|other| other.about.name != entry.about.name) {
-                entries.push(entry);
+            if entries.iter().all(|(other, _)| other.about.name != entry.about.name) {
+                entries.push((entry, name));
             }
         }
         let mut sites = Vec::new();
@@ -125,8 +129,12 @@ impl<'a> Cases<'a> {
             );
         }
         let mut cases = Vec::new();
-        for entry in entries {
-            let case = |site, is_extra| Case { entry, site, is_extra };
+        for (entry, typed) in entries {
+            let asked = shards::planned_form(version, &entry.about, args.setup.candidates);
+            let candidates = (entry.about.form(asked.unwrap_or_default())).map_err(|refusal| {
+                anyhow!("{refusal}\nhelp: leave out --candidates, or that protocol")
+            })?;
+            let case = |site, is_extra| Case { entry, typed, candidates, site, is_extra };
             cases.extend(sites.iter().map(|site| case(site.clone(), false)));
             if args.summary && entry.about.worst_ids.is_some() {
                 let worst = |site: &Site| case(Site { ids: Ids::Worst, ..site.clone() }, true);
@@ -180,6 +188,7 @@ impl<'a> Cases<'a> {
     fn setup(&self, case: &Case<'_>, seed: u64) -> Result<Setup> {
         let mut options = self.args.setup.clone();
         (options.network.source, options.network.seed) = (case.site.name.clone(), seed);
+        options.candidates = Some(case.candidates);
         let topology = match &case.site.source {
             Source::Shape(spec) => Topology::generate(spec, seed)?,
             Source::File(file) => file.clone(),
@@ -199,7 +208,14 @@ impl<'a> Cases<'a> {
         let name = &case.site.name;
         let network = if name.starts_with('-') { format!("./{name}") } else { name.clone() };
         let start = [shards::program(), "run".into(), case.entry.about.name.into(), network];
-        let options = self.args.options(&NOT_FOR_A_RUN);
+        let mut left_out = NOT_FOR_A_RUN.to_vec();
+        if let Source::Shape(_) = case.site.source {
+            left_out.extend(["format", "weight", "encoding"]);
+        }
+        if case.entry.about.form(Candidates::Usual) == Ok(case.candidates) {
+            left_out.push("candidates");
+        }
+        let options = self.args.options(&left_out);
         let ids = case.is_extra.then(|| "--ids=worst".to_owned());
         shell_words(start.into_iter().chain(options).chain(ids).chain([format!("--seed={seed}")]))
     }
@@ -217,6 +233,8 @@ impl<'a> Cases<'a> {
                 protocol.average.filter(|_| is_plain && is_fit && site.ids == Ids::Random);
             Point {
                 protocol,
+                alias: alias(&protocol, case.typed),
+                candidates: case.candidates,
                 network: site.name.clone(),
                 shape: site.shape(),
                 ids: if let Ids::List(_) = site.ids {

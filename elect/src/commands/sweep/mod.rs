@@ -8,9 +8,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anstream::eprintln;
 use anyhow::Result;
-use election_experiments::{Folder, Progress, Shard, Stage};
+use election_experiments::{Folder, Plan, Progress, Shard, Stage};
 
 use super::shards;
 use super::typed::Typed;
@@ -48,7 +47,7 @@ pub(crate) struct Args {
     /// On rings: also run the worst ids, and fit each protocol's growth beside the lower bounds
     #[arg(long, conflicts_with = "ids")]
     summary: bool,
-    /// How many threads [default: one for each core]
+    /// How many threads [default: one for each core; with --shards, one for each task]
     #[arg(long)]
     jobs: Option<NonZeroUsize>,
     /// Write results.csv, results.json and plots here. An interrupted sweep resumes from it
@@ -72,7 +71,8 @@ impl Args {
 }
 
 pub(crate) fn execute(catalogue: &Catalogue, args: &Typed<Args>, out: &mut Output) -> Result<Exit> {
-    let cases = Cases::new(catalogue, args)?;
+    args.setup.vet(&args.networks())?;
+    let cases = Cases::new(catalogue, args, Plan::VERSION)?;
     cases.vet()?;
     let claim = |path: &PathBuf| -> Result<Folder> {
         let count = args.shards.unwrap_or(1);
@@ -81,7 +81,7 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Typed<Args>, out: &mut Outpu
     };
     let folder = args.out.as_ref().map(claim).transpose()?;
     if let (Some(folder), Some(_)) = (&folder, args.shards) {
-        return shards::offer(folder, out);
+        return shards::offer(folder, args.jobs, out);
     }
     let progress = run(&cases, folder.as_ref(), Shard::WHOLE, workers::jobs(args.jobs))?;
     report::deliver(&cases.points(progress), args.summary, folder.as_ref(), out)
@@ -94,7 +94,7 @@ pub(crate) fn shard(
     shard: Shard,
     jobs: NonZeroUsize,
 ) -> Result<()> {
-    run(&Cases::new(catalogue, args)?, Some(folder), shard, jobs).map(drop)
+    run(&Cases::new(catalogue, args, folder.plan().version)?, Some(folder), shard, jobs).map(drop)
 }
 
 pub(crate) fn merge(
@@ -105,7 +105,12 @@ pub(crate) fn merge(
 ) -> Result<Exit> {
     let mut progress = Progress::default();
     shards::gather(folder, |shard| progress.merge(shard))?;
-    report::deliver(&Cases::new(catalogue, args)?.points(progress), args.summary, Some(folder), out)
+    report::deliver(
+        &Cases::new(catalogue, args, folder.plan().version)?.points(progress),
+        args.summary,
+        Some(folder),
+        out,
+    )
 }
 
 /// Finishes a shard. With a folder, it starts from what is saved there, and saves as it goes.
@@ -120,12 +125,12 @@ fn run(
         folder.map_or(Ok(()), |folder| folder.save(shard.index, stage, progress))
     };
     if let Some(finished) = load(Stage::Finished)? {
-        eprintln!("note: every run was saved already");
+        say!("note: every run was saved already");
         return Ok(finished);
     }
     let start = load(Stage::Partial)?.unwrap_or_default();
     if start.runs() > 0 {
-        eprintln!("note: resuming after {}", counted(start.runs(), "run"));
+        say!("note: resuming after {}", counted(start.runs(), "run"));
     }
     let (bar, mut next_save) = (Bar::new("sweeping", true), Instant::now() + SAVE_INTERVAL);
     let observe = |progress: &Progress, fraction| {

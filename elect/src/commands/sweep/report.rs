@@ -1,13 +1,15 @@
 //! A sweep's results: its tables and its files.
 
-use anstream::eprintln;
 use anyhow::Result;
+use election_core::Candidates;
 use election_experiments::plot::VIEWS;
 use election_experiments::rings::{self, Growth, Table};
 use election_experiments::{Folder, Point, results};
 use serde_json::{Value, json};
 
+use crate::catalogue::title;
 use crate::cli::{Exit, Output};
+use crate::json::with_digits;
 use crate::text::{counted, grouped, printable, table};
 
 const CSV: &str = "results.csv";
@@ -31,6 +33,7 @@ pub(super) fn deliver(
     if has_summary {
         json["summary"] = tables.iter().map(|table| (table.name, summary_json(table))).collect();
     }
+    let json = with_digits(json);
     let mut parts = vec![costs(points)];
     parts.extend(tables.iter().map(summary));
     parts.extend(points.iter().filter_map(mishap));
@@ -42,7 +45,7 @@ pub(super) fn deliver(
         for (name, figure) in views.chain(summaries) {
             folder.write(&name, |file| file.write_all(figure.svg().as_bytes()))?;
         }
-        eprintln!("note: wrote {CSV}, {JSON} and plots to {}", folder.path().display());
+        say!("note: wrote {CSV}, {JSON} and plots to {}", folder.path().display());
     }
     out.result(|| json, || parts.join("\n\n"));
     Ok(if points.iter().any(|point| point.tally.failures > 0) {
@@ -66,13 +69,23 @@ fn costs(points: &[Point]) -> String {
         let width = rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
         rows.iter_mut().for_each(|row| row[column] = format!("{:>width$}", row[column]));
     }
-    table(rows) + "\n\nMin to Bound count all messages. Election, Bits and Time are means."
+    let has_forms = points.iter().any(|point| point.candidates == Candidates::Initiators);
+    table(rows)
+        + "\n\nMin to Bound count all messages. Election, Bits and Time are means."
+        + if has_forms {
+            "\nThe candidates are all nodes or, where a row says so, the initiators."
+        } else {
+            ""
+        }
 }
 
-fn row(Point { protocol, network, ids, tally, .. }: &Point) -> [String; HEADINGS.len()] {
+fn row(
+    Point { protocol, alias, candidates, network, ids, tally, .. }: &Point,
+) -> [String; HEADINGS.len()] {
     let total = tally.total.statistics();
     [
-        protocol.name.to_owned(),
+        title(protocol, *alias)
+            + if *candidates == Candidates::Initiators { " initiators" } else { "" },
         printable(network) + if ids == "worst" { " worst" } else { "" },
         grouped(tally.runs),
         grouped(tally.failures),
