@@ -5,7 +5,7 @@ use std::{io, path::Path};
 use anyhow::{Result, ensure};
 use election_core::Network;
 use election_topologies::{
-    Format, Ids, Loaded, ReadOptions, Spec, Topology, read, read_from, read_ids,
+    Encoding, Format, Ids, Loaded, ReadOptions, Spec, Topology, read, read_from, read_ids,
 };
 
 use crate::cli::keyword;
@@ -25,9 +25,12 @@ pub(crate) struct Args {
     /// Whether ports say which way they lead, or are numbered at random
     #[arg(long, default_value = "oriented", ignore_case = true)]
     pub(crate) ports: Ports,
-    /// A file's format [default: by its extension, or by how standard input starts]
+    /// A file's format [default: by how it starts, its extension, or the layout that fits it whole]
     #[arg(long, value_parser = keyword::<Format>(), ignore_case = true)]
     format: Option<Format>,
+    /// A file's encoding, such as windows-1252 [default: UTF-8, or what XML declares]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
     /// The attribute of a file's links that holds their weights [default: weight, or an edge list's
     /// third column]
     #[arg(long, value_name = "KEY")]
@@ -121,7 +124,11 @@ impl Args {
     }
 
     fn read(&self) -> Result<Topology> {
-        let options = ReadOptions { format: self.format, weight: self.weight.clone() };
+        let options = ReadOptions {
+            format: self.format,
+            weight: self.weight.clone(),
+            encoding: self.encoding,
+        };
         let (name, loaded) = match &*self.source {
             "-" => ("standard input", read_from(io::stdin(), &options)),
             path => (path, read(path.as_ref(), &options)),
@@ -147,7 +154,7 @@ impl Args {
 /// The value of `--ids`.
 pub(crate) fn ids(text: &str) -> Result<Ids> {
     Ok(match text.strip_prefix('@') {
-        Some(path) => Ids::List(read_ids(path.as_ref())?),
+        Some(path) => Ids::from_file(read_ids(path.as_ref())?),
         None => text.parse()?,
     })
 }

@@ -106,6 +106,7 @@ impl Args {
         about: &Description,
         links: Links,
     ) -> Result<Setup> {
+        self.ensure_weights(&topology, about)?;
         memory::ensure(LEAST_PER_NODE * topology.nodes() as u64)?;
         ensure!(
             ids != Some(&Ids::Worst) || about.worst_ids.is_some(),
@@ -116,6 +117,15 @@ impl Args {
         let setup =
             Setup::new(&self.network, topology, ids, about.worst_ids, self.elect, settings)?;
         Ok(Setup { typed: self.protocol.clone(), ..setup })
+    }
+
+    /// A protocol that uses weights must not run past those that a file holds under another name.
+    pub(crate) fn ensure_weights(&self, topology: &Topology, about: &Description) -> Result<()> {
+        let origin = topology.origin().filter(|_| about.uses_weights && !self.force);
+        origin.map_or(Ok(()), |origin| origin.ensure_weights_are_chosen()).map_err(|cause| {
+            let (name, source) = (about.name, printable(&self.network.source));
+            anyhow!("{source}: {name} uses weights; {cause}, or --force to run without weights")
+        })
     }
 
     /// These options on a network and ids that are already to hand.

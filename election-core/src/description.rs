@@ -36,6 +36,8 @@ pub struct Description {
     pub names_leader: bool,
     /// Whether [`Entity::parent`](crate::Entity::parent) gives a spanning tree rooted in the leader.
     pub builds_tree: bool,
+    /// Whether the links' weights decide what it does.
+    pub uses_weights: bool,
     /// Whether it may keep state for every port, or send on them all. If not, a dense network
     /// needs memory only in proportion to its nodes.
     pub uses_every_link: bool,
@@ -78,6 +80,7 @@ impl Description {
             winner: Winner::Other("any node"),
             names_leader: true,
             builds_tree: false,
+            uses_weights: false,
             uses_every_link: true,
             most_in_flight: None,
             bound: Bound::unlimited("not stated"),

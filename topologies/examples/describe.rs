@@ -11,7 +11,7 @@ fn main() -> ExitCode {
         eprintln!("usage: describe FILE [WEIGHT_KEY]");
         return ExitCode::from(2);
     };
-    match read(Path::new(&file), &ReadOptions { weight: arguments.next(), format: None }) {
+    match read(Path::new(&file), &ReadOptions { weight: arguments.next(), ..Default::default() }) {
         Ok(Loaded { topology, repairs }) => {
             println!(
                 "{}: {} nodes, {} links",
@@ -19,6 +19,9 @@ fn main() -> ExitCode {
                 topology.nodes(),
                 topology.links()
             );
+            if let Some(origin) = topology.origin() {
+                println!("read as: {}", origin.format);
+            }
             println!("parts: {}", component_sizes(&topology).len());
             println!("repairs: {repairs}");
             ExitCode::SUCCESS

@@ -8,7 +8,7 @@ use election_topologies::write::{self, Marks};
 use election_topologies::{Format, ReadOptions, Topology, read_bytes};
 
 fn read(bytes: &[u8], format: Option<Format>) -> Option<Topology> {
-    Some(read_bytes(bytes, &ReadOptions { format, weight: None }).ok()?.topology)
+    Some(read_bytes(bytes, &ReadOptions { format, ..Default::default() }).ok()?.topology)
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -23,9 +23,19 @@ pub enum Ids {
     Homonyms(Homonyms, NonZeroUsize),
     /// These, in node order.
     List(Vec<u64>),
+    /// The same, but the first is how many follow. It is an id only if the network needs one more.
+    Counted(Vec<u64>),
 }
 
 impl Ids {
+    /// The numbers of a file of ids, of which the first may be a count.
+    pub fn from_file(numbers: Vec<u64>) -> Self {
+        match numbers[..] {
+            [count, ref ids @ ..] if count == ids.len() as u64 => Self::Counted(numbers),
+            _ => Self::List(numbers),
+        }
+    }
+
     /// The ids of so many nodes, in node order. `worst` is the protocol's worst order, if known.
     /// A list is returned as it is, whatever its length.
     pub fn assign(
@@ -34,7 +44,7 @@ impl Ids {
         seed: u64,
         worst: Option<fn(usize) -> Vec<u64>>,
     ) -> Result<Vec<u64>, Error> {
-        if !matches!(self, Self::List(_)) {
+        if !matches!(self, Self::List(_) | Self::Counted(_)) {
             memory::ensure_each(node_count(Some(nodes))? as u64, 8)?;
         }
         let ascending = (0..nodes).map(|node| node as u64 + 1);
@@ -48,7 +58,8 @@ impl Ids {
             Self::Descending => ascending.rev().collect(),
             Self::Worst => worst.ok_or(Error::NoWorstIds)?(nodes),
             Self::Homonyms(kind, k) => kind.labels(nodes, k.get(), seed)?,
-            Self::List(ids) => ids.clone(),
+            Self::Counted(ids) if ids.len() == nodes + 1 => ids[1..].to_vec(),
+            Self::List(ids) | Self::Counted(ids) => ids.clone(),
         })
     }
 }
@@ -97,7 +108,7 @@ impl fmt::Display for Ids {
             Self::Descending => f.write_str("descending"),
             Self::Worst => f.write_str("worst"),
             Self::Homonyms(kind, k) => write!(f, "{}:{k}", kind.keyword()),
-            Self::List(ids) => f.write_str(&commas(ids)),
+            Self::List(ids) | Self::Counted(ids) => f.write_str(&commas(ids)),
         }
     }
 }

@@ -31,8 +31,8 @@ pub use ids::Ids;
 pub use nodes::Position;
 pub use petgraph;
 pub use read::{
-    Cause, Format, IdList, Limit, Loaded, ReadError, ReadOptions, Repairs, read, read_bytes,
-    read_from, read_id_lists, read_ids,
+    Cause, Encoding, Format, IdList, Limit, Loaded, Origin, ReadError, ReadOptions, Repairs, read,
+    read_bytes, read_from, read_id_lists, read_ids,
 };
 pub use snapshot::Snapshot;
 pub use spec::{LinkCount, Spec};

@@ -38,6 +38,10 @@ impl Nodes {
         self.keys.push(span);
     }
 
+    pub fn set_key(&mut self, node: usize, key: &str) {
+        self.keys[node] = self.store(key);
+    }
+
     pub fn set_label(&mut self, node: usize, label: &str) {
         let span = self.store(label);
         set(&mut self.labels, node, span);

@@ -85,6 +85,9 @@ impl Snapshot {
             Some(spec) => spec.parse()?,
             None => self.irregular()?,
         };
+        if let Some(&(right, _)) = self.ports.first().and_then(|ports| ports.first()) {
+            topology = topology.with_right_of_first(right);
+        }
         if !self.oriented || !self.ports.is_empty() {
             if !self.oriented {
                 topology = self.renumber(&topology).ok_or(Error::Snapshot("ports"))?;

@@ -5,7 +5,7 @@ use election_core::{End, Network, Port, Weight};
 /// A link's two nodes.
 pub(crate) type Pair = [u32; 2];
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Table {
     /// Where each node's ports start in the other vectors, and where the last node's end.
     starts: Vec<usize>,

@@ -7,7 +7,7 @@ use rand::Rng;
 
 use crate::nodes::{Nodes, Position};
 use crate::recognise::recognise;
-use crate::{Ids, Stream, numbering::Numbering, seed, table::Table, wiring::Wiring};
+use crate::{Ids, Origin, Stream, numbering::Numbering, seed, table::Table, wiring::Wiring};
 
 /// A network, generated or read from a file. Cloning it is cheap.
 ///
@@ -22,6 +22,7 @@ pub struct Topology {
     pub(crate) numbering: Option<Numbering>,
     /// What the file says of the nodes, if there was one.
     pub(crate) described: Option<Arc<Nodes>>,
+    pub(crate) origin: Option<Arc<Origin>>,
     /// The sizes of the connected parts, unless the network is connected by design.
     parts: Option<Arc<[usize]>>,
 }
@@ -39,7 +40,16 @@ pub struct Link {
 
 impl Topology {
     pub(crate) fn new(nodes: usize, links: u64, shape: Shape, wiring: Wiring) -> Self {
-        Self { nodes, links, shape, wiring, numbering: None, described: None, parts: None }
+        Self {
+            nodes,
+            links,
+            shape,
+            wiring,
+            numbering: None,
+            described: None,
+            origin: None,
+            parts: None,
+        }
     }
 
     /// A simple graph, of whatever shape it turns out to be.
@@ -48,6 +58,35 @@ impl Topology {
         let shape = recognise(&mut table, parts.len() == 1);
         let network = Self::new(nodes, links, shape, Wiring::Table(Arc::new(table)));
         Self { described: described.map(Arc::new), parts: Some(parts.into()), ..network }
+    }
+
+    /// This ring of listed links, turned over if need be so that `neighbour` is right of node 0.
+    pub(crate) fn with_right_of_first(self, neighbour: usize) -> Self {
+        let next = |node, port| self.peer(End { node, port }).node;
+        match &self.wiring {
+            Wiring::Table(table)
+                if self.shape == Shape::Ring && next(0, Port::LEFT) == neighbour =>
+            {
+                let mut turned = Table::clone(table);
+                turned.renumber_ports(|from, to| Port(u32::from(next(from, Port::LEFT) != to)));
+                Self { wiring: Wiring::Table(Arc::new(turned)), ..self }
+            }
+            _ => self,
+        }
+    }
+
+    /// Whether this is a ring whose "right" only arrows can tell: it leads from node 0 to the
+    /// higher-numbered of its neighbours.
+    pub(crate) fn is_turned_ring(&self) -> bool {
+        let next = |port| self.peer(End { node: 0, port }).node;
+        self.shape == Shape::Ring
+            && self.numbering.is_none()
+            && next(Port::RIGHT) > next(Port::LEFT)
+    }
+
+    /// How the network's file was read, if it had one.
+    pub fn origin(&self) -> Option<&Origin> {
+        self.origin.as_deref()
     }
 
     /// The same network with each node's ports in a random order and without labels.
@@ -117,7 +156,8 @@ impl Topology {
         let described = self.described.as_ref().map(|nodes| nodes.select(&kept));
         let numbering =
             self.numbering.clone().filter(|numbering| matches!(numbering, Numbering::Shuffled(_)));
-        Self { numbering, ..Self::from_table(Table::new(kept.len(), links), described) }
+        let origin = self.origin.clone();
+        Self { numbering, origin, ..Self::from_table(Table::new(kept.len(), links), described) }
     }
 
     /// The ids to use when none are asked for. A generated network gets random ones. A file gets

@@ -5,7 +5,7 @@
 
 use std::io::{self, Write};
 
-use election_core::{Network, Shape};
+use election_core::{End, Network, Port, Shape};
 use hashbrown::HashSet;
 use serde::Serialize;
 
@@ -27,13 +27,24 @@ impl Marks<'_> {
     fn links(&self, network: &Topology) -> impl Iterator<Item = (Link, bool)> {
         let ordered = |a: usize, b: usize| (a.min(b), a.max(b));
         let mut tree: HashSet<_> = self.tree.iter().map(|&(a, b)| ordered(a, b)).collect();
-        network.each_link().map(move |link| (link, tree.remove(&ordered(link.from, link.to))))
+        let is_turned = network.is_turned_ring();
+        network.each_link().map(move |link @ Link { from, to, .. }| {
+            let is_leftward =
+                is_turned && network.peer(End { node: from, port: Port::LEFT }).node == to;
+            let link = if is_leftward { Link { from: to, to: from, ..link } } else { link };
+            (link, tree.remove(&ordered(from, to)))
+        })
     }
+}
+
+/// Whether the links are written as arrows, which then lead to the right.
+fn is_directed(network: &Topology) -> bool {
+    network.shape() == Shape::DirectedRing || network.is_turned_ring()
 }
 
 /// Writes Graphviz's DOT. The leader is filled in, and the tree is drawn in bold.
 pub fn dot(mut out: impl Write, network: &Topology, marks: &Marks) -> io::Result<()> {
-    let directed = network.shape() == Shape::DirectedRing;
+    let directed = is_directed(network);
     writeln!(out, "{} {{", if directed { "digraph" } else { "graph" })?;
     for node in 0..network.nodes() {
         let (key, name) = (network.key(node), network.name(node));
@@ -88,7 +99,7 @@ fn statement(
 
 /// Writes node-link JSON, with the links under `edges` as networkx has them.
 pub fn json(mut out: impl Write, network: &Topology, marks: &Marks) -> io::Result<()> {
-    let directed = network.shape() == Shape::DirectedRing;
+    let directed = is_directed(network);
     let multigraph = network.shape() == Shape::Ring && network.nodes() == 2;
     writeln!(out, r#"{{"directed": {directed}, "multigraph": {multigraph}, "graph": {{}},"#)?;
     let nodes = (0..network.nodes()).map(|node| JsonNode {

@@ -123,8 +123,10 @@ fn partial_weights_are_never_taken_as_zero() {
     assert_eq!(links(&loaded.topology), "a-b b-c");
     assert_eq!(loaded.repairs.to_string(), "all weights ignored, because of 1 link without one");
     let by = |key: &str| {
-        let loaded =
-            read_bytes(text.as_bytes(), &ReadOptions { weight: Some(key.into()), format: None });
+        let loaded = read_bytes(
+            text.as_bytes(),
+            &ReadOptions { weight: Some(key.into()), ..Default::default() },
+        );
         loaded.map_or_else(|error| error.to_string(), |loaded| links(&loaded.topology))
     };
     assert_eq!(by("KM"), "a-b:1 b-c:2");
@@ -233,7 +235,7 @@ fn errors_name_line_and_cause() {
         ],
     );
     let latin_1 = read_bytes(b"a b\nK\xf6ln b", &ReadOptions::default()).unwrap_err();
-    assert!(matches!((latin_1.line, latin_1.cause), (Some(2), Cause::NotText)));
+    assert!(matches!((latin_1.line, latin_1.cause), (Some(2), Cause::NotText("UTF-8"))));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::{fs, path::PathBuf};
 
 use common::{assert_errors, links, load, names};
 use election_topologies::Format::{Csv, EdgeList, Tsv};
-use election_topologies::{IdList, ReadOptions, read, read_bytes, read_id_lists, read_ids};
+use election_topologies::{IdList, Ids, ReadOptions, read, read_bytes, read_id_lists, read_ids};
 
 fn file(name: &str, text: &str) -> PathBuf {
     let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
@@ -130,11 +130,12 @@ fn rows_that_are_not_links_are_refused() {
 }
 
 #[test]
-fn the_extension_decides_and_errors_name_the_file() {
+fn the_start_decides_before_the_extension_and_errors_name_the_file() {
     let options = ReadOptions::default();
     assert!(read(&file("net.GV", "graph { a }"), &options).is_ok());
-    let message = read(&file("net.txt", "graph { a }"), &options).unwrap_err().to_string();
-    assert!(message.contains("net.txt: this looks like DOT"), "{message}");
+    for name in ["net.txt", "net.gml"] {
+        assert_eq!(names(&read(&file(name, "graph { a }"), &options).unwrap().topology), ["a"]);
+    }
     let message = read(&file("cut.gml", "graph [\nnode ["), &options).unwrap_err().to_string();
     assert!(message.contains("cut.gml, line 2: the file ends before"), "{message}");
 }
@@ -160,4 +161,31 @@ fn names_that_look_alike_are_one_node_or_get_a_remark() {
         let (nodes, remark) = read(&format!("from,to\nRome,Bonn\n{other},Rome"));
         assert!(nodes == 3 && remark.contains(&format!("\"Bonn\" and \"{other}\"")), "{remark}");
     }
+}
+
+#[test]
+fn counts_and_thousands_are_not_taken_for_ids() {
+    let lists = |text| {
+        let lists = read_id_lists(&file("batch.txt", text)).map_err(|error| error.to_string())?;
+        Ok::<_, String>(Vec::from_iter(lists.into_iter().map(|list| list.ids)))
+    };
+    for text in [
+        "3\n30 2000 5",
+        "3\n30\n2000\n5",
+        "30,\"2,000\",5",
+        "30;2,000;5",
+        "30\t2,000\t5",
+        "\"30,2000,5\"",
+    ] {
+        assert_eq!(lists(text), Ok(vec![vec![30, 2000, 5]]), "{text}");
+    }
+    assert_eq!(lists("1\n[2]\n1 2\n2\n7 8"), Ok(vec![vec![1], vec![2], vec![1, 2], vec![7, 8]]));
+    assert!(
+        lists("4\n1 2 3").unwrap_err().ends_with("line 1: the count of ids is 4, but 3 follow")
+    );
+    assert!(lists("1 2\n3 #N/A").unwrap_err().contains("line 2: #N/A is a spreadsheet's error"));
+
+    let column = Ids::from_file(read_ids(&file("column.txt", "2\n3\n1")).unwrap());
+    assert_eq!(column.assign(2, 0, None).unwrap(), [3, 1]);
+    assert_eq!(column.assign(3, 0, None).unwrap(), [2, 3, 1]);
 }

@@ -1,13 +1,15 @@
 //! Random networks, written in each format, read back the same.
 
+mod seeded;
+
 use std::collections::BTreeMap;
 
-use election_core::{Keyword, Network};
+use election_core::Network;
+use election_topologies::Format::{Csv, Dot, EdgeList, Gml, GraphMl, Json, Tsv};
 use election_topologies::write::{self, Marks};
 use election_topologies::{Format, Position, ReadOptions, Topology, read_bytes};
 use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 /// Text full of what each format must escape. Tables drop the spaces round a name.
@@ -80,7 +82,7 @@ impl Listing {
                 }
                 Format::Csv => format!("{a},{b},{weight}"),
                 Format::Tsv => format!("{a}\t{b}\t{weight:?}"),
-                Format::EdgeList => format!("{a} {b} {{'weight': {weight:?}}}"),
+                _ => format!("{a} {b} {{'weight': {weight:?}}}"),
             }
         });
         let between = if format == Format::Json { ",\n" } else { "\n" };
@@ -91,7 +93,7 @@ impl Listing {
             Format::Gml => format!("graph [ {nodes} {links} ]"),
             Format::Dot => format!("graph {{ {nodes} {links} }}"),
             Format::Json => format!(r#"{{"nodes": [{nodes}], "edges": [{links}]}}"#),
-            Format::Csv | Format::Tsv | Format::EdgeList => links,
+            _ => links,
         }
     }
 
@@ -112,7 +114,7 @@ fn sorted(mut keys: [String; 2]) -> [String; 2] {
 }
 
 fn load(format: Format, bytes: &[u8]) -> Topology {
-    let loaded = read_bytes(bytes, &ReadOptions { format: Some(format), weight: None });
+    let loaded = read_bytes(bytes, &ReadOptions { format: Some(format), ..Default::default() });
     loaded.unwrap_or_else(|error| panic!("{error}\n{}", String::from_utf8_lossy(bytes))).topology
 }
 
@@ -129,15 +131,11 @@ fn written(network: &Topology, marks: &Marks) -> [(Format, String); 2] {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded::config())]
 
     #[test]
     fn every_format_is_read_as_written(listing in listing()) {
-        for &format in Format::ALL {
+        for format in [GraphMl, Gml, Dot, Json, Csv, Tsv, EdgeList] {
             let network = load(format, listing.written_as(format).as_bytes());
             let links = network.each_link().map(|link| {
                 let keys = [link.from, link.to].map(|node| network.key(node).into());

@@ -1,7 +1,7 @@
 //! `elect inspect`.
 
 use anyhow::Result;
-use election_core::{Class, Network, Settings, Shape, component_sizes};
+use election_core::{Class, Keyword, Network, Settings, Shape, component_sizes};
 use election_homonym::Labelling;
 use election_topologies::memory;
 use serde_json::{Value, json};
@@ -48,10 +48,13 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
     let is_ring = parts.len() == 1 && Class::Ring.contains(network);
     let labelling = is_ring.then(|| labelling(&setup)).transpose()?;
     let protocols = catalogue.fitting(&setup);
+    let origin = network.origin();
+    let possible_weights = origin.map_or(&[][..], |origin| &origin.possible_weights);
     out.result(
         || {
             json!({
                 "network": setup.source,
+                "format": origin.map(|origin| origin.format.keyword()),
                 "nodes": nodes,
                 "links": links,
                 "components": parts.len(),
@@ -59,6 +62,7 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
                 "shape": shape.to_string(),
                 "oriented": oriented,
                 "weighted": weighted,
+                "possible_weights": possible_weights,
                 "degree": {"min": least, "max": most},
                 "labels": labelling.map(|ring| labels_json(&setup, ring)),
                 "protocols": protocols,
@@ -67,9 +71,16 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
         || {
             let (nodes, links) = (counted(nodes, "node"), counted(links, "link"));
             let mut sheet = Sheet::new(format!("{}: {nodes}, {links}", printable(&setup.source)));
+            if let Some(format) = origin.map(|origin| origin.format) {
+                sheet.row("Read as", format!("{format:#} (--format {})", format.keyword()));
+            }
             let traits = [(oriented, ", oriented"), (weighted, ", weighted")]
                 .map(|(has, word)| if has { word } else { "" });
             sheet.row("Shape", format!("{shape}{}", traits.concat()));
+            if !possible_weights.is_empty() {
+                let names = printable(&possible_weights.join(" or "));
+                sheet.row("Weights", format!("none; --weight can take them from {names}"));
+            }
             sheet.row(
                 "Degree",
                 if least == most {

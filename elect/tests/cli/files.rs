@@ -12,7 +12,7 @@ const SQUARE: &str = "graph { a -- b [km=1]; c -- d [km=3]; b -- c [km=2]; d -- 
 #[test]
 fn the_format_can_be_given() {
     let (_folder, path) = file("square.txt", SQUARE);
-    refuses(&format!("inspect {path}"), &["square.txt", "--format dot"]);
+    assert_eq!(json(&format!("inspect {path}"), 0)["format"], "dot");
     assert_eq!(json(&format!("run stages {path} --format DOT"), 0)["leader"]["name"], "a");
     refuses(&format!("inspect {path} --format gml"), &["square.txt, line 1"]);
 }
@@ -98,4 +98,23 @@ fn a_bad_line_of_a_batch_is_named() {
     let (_folder, path) = file("rings.txt", "3 1 2\n1 2 1 2\n");
     refuses(&format!("run as-far ring --batch {path}"), &["rings.txt, line 2", "distinct ids"]);
     assert_eq!(json(&format!("run as-far ring --batch {path} --force"), 1)["failures"], 1);
+}
+
+#[test]
+fn a_batch_is_summed_up_by_size() {
+    // As Far sends 2n - 1 messages one way round, n(n + 1)/2 the other, and n to announce.
+    let (_folder, path) = file("rings.txt", "4 3 2 1\n3 2 1\n1 2 3 4\n4 3 2 1\n");
+    let batch = json(&format!("run as-far ring --batch {path}"), 0);
+    assert_eq!(batch["costliest"], json!({"line": 3, "messages": 14}));
+    let size = &batch["sizes"][1];
+    assert_eq!([&size["nodes"], &size["runs"], &batch["sizes"][0]["nodes"]], [4, 3, 3]);
+    for (kind, expected) in
+        [("total", [11.0, 11.0, 12.0, 14.0]), ("election", [7.0, 7.0, 8.0, 10.0])]
+    {
+        let found = ["min", "median", "mean", "max"].map(|name| size[kind][name].as_f64().unwrap());
+        assert_eq!(found, expected);
+    }
+    let text = elect(&format!("run as-far ring --batch {path}")).out;
+    assert!(text.contains("Line 3 is the costliest, with 14 messages"), "{text}");
+    assert!(text.contains("4      3     without announcement  7      7       8.0   10"), "{text}");
 }

@@ -10,6 +10,7 @@ mod docs;
 mod faults;
 mod files;
 mod homonyms;
+mod inputs;
 mod node;
 #[cfg(unix)]
 mod outputs;

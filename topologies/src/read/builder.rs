@@ -1,14 +1,13 @@
 //! Collects the nodes and links that a reader finds, and makes a simple graph of them.
 
-use election_core::Weight;
+use election_core::{Network, Shape, Weight};
 
-use super::index::Index;
-use super::{Cause, Fault, Limit, Loaded, Repairs, description::Description, error::excerpt};
+use super::lines::{plain_whole, refuse_spreadsheet_error};
+use super::{Cause, Fault, Format, Limit, Loaded, Origin, Repairs, error::excerpt};
+use super::{attributes::Attributes, description::Description, index::Index};
 use crate::table::{Pair, Table};
 use crate::{Topology, memory, nodes::Nodes};
 
-/// How many attributes are offered in place of one that no link has.
-const ALTERNATIVES: usize = 12;
 /// The most that a node takes while a file is read, apart from its text.
 const BYTES_PER_NODE: usize = 80;
 
@@ -19,13 +18,15 @@ pub(super) struct Builder<'a> {
     index: Index,
     /// For each node, where a link first led to it, until it is declared.
     undeclared: Vec<Option<u32>>,
+    /// Whether all the nodes are known, so that a new key is an error.
+    is_closed: bool,
     /// The memory that the nodes may take before it is checked again.
     allowance: usize,
-    /// The lower node comes first. A missing weight is stored as 0 and never used.
+    /// A missing weight is stored as 0 and never used.
     links: Vec<(Pair, Weight)>,
     /// The attribute that the user asked for.
     weight_key: Option<&'a str>,
-    other_attributes: Vec<String>,
+    other_attributes: Attributes,
     weighted: bool,
     first_unweighted: Option<usize>,
     repairs: Repairs,
@@ -57,12 +58,35 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Declares all the nodes: `count` of them, numbered from `first`.
+    pub fn declare_numbered(&mut self, first: usize, count: usize, at: usize) -> Result<(), Fault> {
+        Limit::Nodes.check_at(count, at)?;
+        memory::ensure_each(count as u64, BYTES_PER_NODE as u64)?;
+        (first..first + count).try_for_each(|key| self.declare(&key.to_string(), at).map(drop))?;
+        self.close();
+        Ok(())
+    }
+
+    /// Takes no more nodes.
+    pub fn close(&mut self) {
+        self.is_closed = true;
+    }
+
+    /// Gives the first nodes other keys, which must differ. They cannot be looked up afterwards.
+    pub fn rename<'k>(&mut self, keys: impl Iterator<Item = &'k str>) {
+        keys.enumerate().for_each(|(node, key)| self.nodes.set_key(node, key));
+    }
+
     #[inline]
     fn find_or_add(&mut self, key: &str, at: usize, undeclared: Option<u32>) -> Result<u32, Fault> {
         self.index.find(key, &self.nodes).map_or_else(|| self.add(key, at, undeclared), Ok)
     }
 
     fn add(&mut self, key: &str, at: usize, undeclared: Option<u32>) -> Result<u32, Fault> {
+        refuse_spreadsheet_error(key, at)?;
+        if self.is_closed {
+            return Err(Cause::UnknownEndpoint(excerpt(key)).at(at));
+        }
         self.make_room(key, at)?;
         let node = self.nodes.len() as u32;
         self.nodes.push(key);
@@ -78,6 +102,23 @@ impl<'a> Builder<'a> {
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         (0..self.nodes.len()).map(|node| self.nodes.key(node))
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.index.find(key, &self.nodes).is_some()
+    }
+
+    pub fn labels(&self) -> impl Iterator<Item = Option<&str>> {
+        (0..self.nodes.len()).map(|node| self.nodes.label(node))
+    }
+
+    pub fn nodes(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// How many links there have been, loops and parallel ones included.
+    pub fn listed(&self) -> usize {
+        self.links.len() + self.repairs.loops as usize
     }
 
     pub fn describe(&mut self, node: u32, about: &Description, at: usize) -> Result<(), Fault> {
@@ -112,22 +153,28 @@ impl<'a> Builder<'a> {
 
     /// Whether a link's attribute of this name is its weight.
     #[inline]
-    pub fn is_weight(&mut self, attribute: &str) -> bool {
-        let is_weight = attribute.eq_ignore_ascii_case(self.weight_key.unwrap_or("weight"));
-        if !is_weight && self.weight_key.is_some() && !self.weighted {
-            let (others, attribute) = (&mut self.other_attributes, excerpt(attribute));
-            if others.len() < ALTERNATIVES && !others.contains(&attribute) {
-                others.push(attribute);
-            }
+    pub fn is_weight(&self, attribute: &str) -> bool {
+        attribute.eq_ignore_ascii_case(self.weight_key.unwrap_or("weight"))
+    }
+
+    /// Whether the links' other attributes matter, which they do until one has a weight.
+    #[inline]
+    pub fn wants_attributes(&self) -> bool {
+        !self.weighted
+    }
+
+    /// Records an attribute that so many `links` have, in case it was meant as their weight.
+    #[inline]
+    pub fn record_attribute(&mut self, name: &str, value: &str, links: u64) {
+        if self.wants_attributes() {
+            self.other_attributes.record(name, value, links);
         }
-        is_weight
     }
 
     /// Checks that there is room for so many more links.
     #[inline]
     pub fn expect_links(&self, more: usize, at: usize) -> Result<(), Fault> {
-        Limit::Links
-            .check_at(more.saturating_add(self.links.len() + self.repairs.loops as usize), at)
+        Limit::Links.check_at(more.saturating_add(self.listed()), at)
     }
 
     #[inline]
@@ -143,7 +190,19 @@ impl<'a> Builder<'a> {
             self.first_unweighted.get_or_insert(at);
             Weight::try_from(0.0).expect("0 is finite")
         });
-        Ok(memory::push(&mut self.links, ([a.min(b), a.max(b)], weight))?)
+        Ok(memory::push(&mut self.links, ([a, b], weight))?)
+    }
+
+    /// A link between the nodes with these keys.
+    #[inline]
+    pub fn link_keys(
+        &mut self,
+        [from, to]: [&str; 2],
+        weight: Option<Weight>,
+        at: usize,
+    ) -> Result<(), Fault> {
+        let pair = [self.node(from, at)?, self.node(to, at)?];
+        self.link(pair, weight, at)
     }
 
     /// Records that so many of the links are one-way in the file.
@@ -159,15 +218,22 @@ impl<'a> Builder<'a> {
     /// Whether there are other links, and none of them touches the first.
     pub fn first_link_stands_alone(&self) -> bool {
         let [([0, 1], _), others @ ..] = self.links.as_slice() else { return false };
-        !others.is_empty() && others.iter().all(|&([low, _], _)| low > 1)
+        !others.is_empty() && others.iter().all(|&([a, b], _)| a.min(b) > 1)
     }
 
-    pub fn finish(mut self) -> Result<Loaded, Fault> {
+    pub fn finish(mut self, format: Format) -> Result<Loaded, Fault> {
         self.check()?;
         let weighted = self.weighted && self.first_unweighted.is_none();
         if !self.weighted {
             self.repairs.unweighted = 0;
         }
+        let possible_weights = match self.weighted {
+            true => Vec::new(),
+            false => self.other_attributes.possible_weights(self.links.len() as u64),
+        };
+        let successor = self.successor_of_first();
+        self.repairs.assumptions.extend(self.remark_on_ids());
+        self.links.iter_mut().for_each(|([a, b], _)| (*a, *b) = ((*a).min(*b), (*a).max(*b)));
         // Sorting also makes the ports independent of the order in which the links were listed.
         self.links.sort_unstable_by_key(|&([low, high], _)| u64::from(low) << 32 | u64::from(high));
         let listed = self.links.len();
@@ -182,9 +248,33 @@ impl<'a> Builder<'a> {
         memory::ensure(Table::bytes(self.nodes.len(), self.links.len() as u64, weighted))?;
         let links = self.links.iter().map(|&(pair, weight)| (pair, weighted.then_some(weight)));
         let table = Table::new(self.nodes.len(), links);
-        Ok(Loaded {
-            topology: Topology::from_table(table, Some(self.nodes)),
-            repairs: self.repairs,
+        let mut topology = Topology::from_table(table, Some(self.nodes));
+        topology.origin = Some(Origin { format, possible_weights }.into());
+        if let Some(successor) = successor.filter(|_| topology.shape() == Shape::Ring) {
+            topology = topology.with_right_of_first(successor);
+            self.repairs.assumptions.push("\"right\" follows the arrows".into());
+        }
+        Ok(Loaded { topology, repairs: self.repairs })
+    }
+
+    /// If every link is an arc and one leaves each node, where the one from node 0 leads.
+    fn successor_of_first(&self) -> Option<usize> {
+        let nodes = self.nodes.len();
+        (self.links.len() == nodes && self.repairs.arcs == self.listed() as u64).then_some(())?;
+        let mut successors = vec![None; nodes];
+        for &([from, to], _) in &self.links {
+            successors[from as usize].replace(to as usize).is_none().then_some(())?;
+        }
+        successors[0]
+    }
+
+    /// A remark if most keys are numbers, and yet they cannot be the ids.
+    fn remark_on_ids(&self) -> Option<String> {
+        let odd = self.keys().find(|key| plain_whole(key).is_none())?;
+        let numbers = self.keys().filter(|key| key.parse::<f64>().is_ok()).count();
+        (2 * numbers >= self.nodes() && self.nodes.keys_as_ids().is_none()).then(|| {
+            let (nodes, odd) = (self.nodes(), excerpt(odd));
+            format!("the default ids are 1 to {nodes}, not the names, because of {odd:?}")
         })
     }
 
@@ -196,7 +286,7 @@ impl<'a> Builder<'a> {
             _ if self.nodes.len() == 0 => Err(Cause::Empty("nodes").into()),
             (Some(key), Some(at)) if self.weighted => Err(Cause::MissingWeight(key).at(at)),
             (Some(key), Some(_)) => {
-                Err(Cause::NoSuchWeight { key, found: self.other_attributes.clone() }.into())
+                Err(Cause::NoSuchWeight { key, found: self.other_attributes.names() }.into())
             }
             _ => Ok(()),
         }

@@ -2,9 +2,6 @@
 
 use std::{fmt, io, path::PathBuf};
 
-use election_core::Keyword;
-
-use super::Format;
 use crate::{TooLarge, memory::Bytes};
 
 /// Why a file could not be read. It prints as `net.gml, line 12: ` and the cause.
@@ -51,16 +48,41 @@ pub enum Cause {
     /// It cannot be opened or read.
     #[error(transparent)]
     Io(#[from] io::Error),
-    /// It is not text in an encoding that can be read.
-    #[error("this is not UTF-8 text; unpack the file if it is compressed, or save it as UTF-8")]
-    NotText,
-    /// Its name says that it is a list of links, and its text says otherwise.
+    /// It is not text in the encoding that it was taken to have.
     #[error(
-        "this looks like {0}, not a list of links; \
-         end its name in .{name}, or give --format {name}",
-        name = .0.keyword()
+        "this is not {0} text; unpack the file if it is compressed, \
+         or name its encoding, as in --encoding windows-1252"
     )]
-    OtherFormat(Format),
+    NotText(&'static str),
+    /// The encoding that it declares, or that was asked for, is not known.
+    #[error("the encoding {0:?} is unknown; give --encoding a name such as utf-8 or windows-1252")]
+    UnknownEncoding(String),
+    /// It is in a format that is known and not read.
+    #[error("this is {0}, which is not read; save the network as GraphML or as an edge list")]
+    Unsupported(&'static str),
+    /// Two readings fit it equally well, and give different networks.
+    #[error("this could be {first} or {second}; {advice}")]
+    Ambiguous {
+        /// One reading.
+        first: String,
+        /// The other.
+        second: String,
+        /// What settles it.
+        advice: String,
+    },
+    /// It gives a count that the rest does not bear out.
+    #[error("the count of {what}s is {stated}, but {found} follow")]
+    WrongCount {
+        /// `node`, `link` or `id`.
+        what: &'static str,
+        /// The count that it gives.
+        stated: usize,
+        /// How many there are.
+        found: usize,
+    },
+    /// A cell holds `#N/A` or the like.
+    #[error("{0} is a spreadsheet's error; correct that cell")]
+    SpreadsheetError(String),
     /// It breaks the rules of its format.
     #[error("{0}")]
     Syntax(String),
@@ -99,6 +121,12 @@ pub enum Cause {
         /// The first few attributes that links do have.
         found: Vec<String>,
     },
+    /// A protocol uses weights, and the links have only numbers under these other names.
+    #[error(
+        "the links have no weight, but numbers under another name; give --weight {}",
+        .0.join(" or --weight ").escape_debug()
+    )]
+    UnchosenWeight(Vec<String>),
     /// It is beyond a limit.
     #[error("the file is beyond the limit of {0}")]
     Beyond(Limit),
@@ -121,6 +149,16 @@ impl Cause {
         Fault(Box::new((Some(at), self)))
     }
 
+    /// Fails if the count `stated` at a byte of the text is not how many were `found`.
+    pub(super) fn check_count(
+        what: &'static str,
+        stated: usize,
+        found: usize,
+        at: usize,
+    ) -> Result<(), Fault> {
+        if stated == found { Ok(()) } else { Err(Self::WrongCount { what, stated, found }.at(at)) }
+    }
+
     /// `found` is `None` at the end of the text.
     #[cold]
     pub(super) fn expected(wanted: &str, found: Option<&str>) -> Self {
@@ -136,6 +174,10 @@ impl Cause {
 pub(super) struct Fault(pub Box<(Option<usize>, Cause)>);
 
 impl Fault {
+    pub fn is_ambiguity(&self) -> bool {
+        matches!(self.0.1, Cause::Ambiguous { .. })
+    }
+
     pub fn syntax(at: usize, message: impl Into<String>) -> Self {
         Cause::Syntax(message.into()).at(at)
     }

@@ -4,7 +4,7 @@ use std::{fmt, path::Path};
 
 use election_core::Keyword;
 
-use super::{dot, gml};
+use super::{dimacs, dot, gml, graph6, graphml, json, matrix_market, pajek, tgf};
 
 /// A format of network files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,59 +23,112 @@ pub enum Format {
     Tsv,
     /// One link to a line.
     EdgeList,
+    /// A square matrix of 0 and 1, or of weights.
+    Matrix,
+    /// A line of neighbours for each node. METIS is one.
+    AdjList,
+    /// A count, perhaps a list of the nodes, and then one link to a line.
+    Counted,
+    /// One link to a line, written as `(u, v, w)`, `(u,v) w` or `u-v w`.
+    Pairs,
+    /// A count, and then the ids of a ring.
+    Ring,
+    /// The format of the DIMACS challenges.
+    Dimacs,
+    /// Pajek's `.net`.
+    Pajek,
+    /// Matrix Market's coordinate form.
+    MatrixMarket,
+    /// The Trivial Graph Format.
+    Tgf,
+    /// nauty's graph6.
+    Graph6,
 }
 
 impl Format {
     /// The format that a file's extension stands for, in any letter case.
     pub fn of_path(path: &Path) -> Self {
-        match path.extension().and_then(|extension| extension.to_str()).unwrap_or_default() {
-            extension if extension.eq_ignore_ascii_case("gv") => Self::Dot,
+        let extension = path.extension().and_then(|extension| extension.to_str());
+        match &*extension.unwrap_or_default().to_lowercase() {
+            "gv" => Self::Dot,
+            "g6" => Self::Graph6,
+            // These say too little: `mesh.ring` may well be an edge list.
+            "matrix" | "counted" | "pairs" | "ring" => Self::EdgeList,
             extension => Self::from_keyword(extension).unwrap_or(Self::EdgeList),
         }
     }
 
-    /// The format whose opening `text` has. Lists of links have none.
+    /// The format whose opening `text` has. Tables, matrices and other plain layouts have none.
     pub(super) fn announced_by(text: &str) -> Option<Self> {
-        let start = text.trim_start();
-        if ["<?xml", "<graphml", "<!"].iter().any(|opening| start.starts_with(opening)) {
-            Some(Self::GraphMl)
-        } else if start.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
-            Some(Self::Json)
-        } else if gml::opens(text) {
-            Some(Self::Gml)
-        } else {
-            dot::opens(text).then_some(Self::Dot)
+        type Opens = fn(&str) -> bool;
+        const OPENINGS: [(Format, Opens); 9] = [
+            (Format::GraphMl, graphml::opens),
+            (Format::Json, json::opens),
+            (Format::Gml, gml::opens),
+            (Format::Dot, dot::opens),
+            (Format::MatrixMarket, matrix_market::opens),
+            (Format::Pajek, pajek::opens),
+            (Format::Dimacs, dimacs::opens),
+            (Format::Graph6, graph6::opens),
+            (Format::Tgf, tgf::opens),
+        ];
+        OPENINGS.iter().find(|(_, opens)| opens(text)).map(|&(format, _)| format)
+    }
+
+    /// Its keyword, its article, and its name in a sentence.
+    fn names(self) -> [&'static str; 3] {
+        match self {
+            Self::GraphMl => ["graphml", "", "GraphML"],
+            Self::Gml => ["gml", "", "GML"],
+            Self::Dot => ["dot", "", "DOT"],
+            Self::Json => ["json", "", "node-link JSON"],
+            Self::Csv => ["csv", "", "CSV"],
+            Self::Tsv => ["tsv", "", "TSV"],
+            Self::EdgeList => ["edgelist", "an ", "edge list"],
+            Self::Matrix => ["matrix", "a ", "matrix"],
+            Self::AdjList => ["adjlist", "an ", "adjacency list"],
+            Self::Counted => ["counted", "a ", "count and then links"],
+            Self::Pairs => ["pairs", "a ", "list of pairs"],
+            Self::Ring => ["ring", "a ", "count and then the ids of a ring"],
+            Self::Dimacs => ["dimacs", "", "DIMACS"],
+            Self::Pajek => ["pajek", "", "Pajek"],
+            Self::MatrixMarket => ["mtx", "", "Matrix Market"],
+            Self::Tgf => ["tgf", "", "TGF"],
+            Self::Graph6 => ["graph6", "", "graph6"],
         }
     }
 }
 
 impl Keyword for Format {
-    const ALL: &'static [Self] =
-        &[Self::GraphMl, Self::Gml, Self::Dot, Self::Json, Self::Csv, Self::Tsv, Self::EdgeList];
+    const ALL: &'static [Self] = &[
+        Self::GraphMl,
+        Self::Gml,
+        Self::Dot,
+        Self::Json,
+        Self::Csv,
+        Self::Tsv,
+        Self::EdgeList,
+        Self::Matrix,
+        Self::AdjList,
+        Self::Counted,
+        Self::Pairs,
+        Self::Ring,
+        Self::Dimacs,
+        Self::Pajek,
+        Self::MatrixMarket,
+        Self::Tgf,
+        Self::Graph6,
+    ];
 
     fn keyword(self) -> &'static str {
-        match self {
-            Self::GraphMl => "graphml",
-            Self::Gml => "gml",
-            Self::Dot => "dot",
-            Self::Json => "json",
-            Self::Csv => "csv",
-            Self::Tsv => "tsv",
-            Self::EdgeList => "edgelist",
-        }
+        self.names()[0]
     }
 }
 
+/// It prints as its name. `{:#}` adds the article, as in "an edge list".
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::GraphMl => "GraphML",
-            Self::Gml => "GML",
-            Self::Dot => "DOT",
-            Self::Json => "node-link JSON",
-            Self::Csv => "CSV",
-            Self::Tsv => "TSV",
-            Self::EdgeList => "edge list",
-        })
+        let [_, article, name] = self.names();
+        write!(f, "{}{name}", if f.alternate() { article } else { "" })
     }
 }

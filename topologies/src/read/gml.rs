@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::builder::{Builder, parse_weight};
 use super::description::{Description, Meaning};
+use super::lines::whole;
 use super::source::{line_len, span};
 use super::{Cause, Fault, Limit, decode_entities};
 
@@ -41,7 +42,24 @@ fn graph(parser: &mut Parser, builder: &mut Builder) -> Result<(), Fault> {
         }
     }
     builder.count_arcs(if directed { edges } else { 0 });
+    take_labels_as_keys(builder);
     Ok(())
+}
+
+/// networkx numbers the nodes from 0, and keeps what they were called in `label`.
+fn take_labels_as_keys(builder: &mut Builder) {
+    let is_numbered = builder.keys().enumerate().all(|(node, key)| whole(key) == Some(node));
+    let numbers = builder.labels().map(|label| label?.parse::<u64>().ok());
+    let Some(mut numbers) = numbers.collect::<Option<Vec<_>>>() else { return };
+    if !is_numbered || numbers.iter().copied().eq(0..numbers.len() as u64) {
+        return;
+    }
+    let keys = Vec::from_iter(numbers.iter().map(u64::to_string));
+    numbers.sort_unstable();
+    if numbers.is_sorted_by(|a, b| a < b) {
+        builder.rename(keys.iter().map(String::as_str));
+        builder.assume("the nodes' labels taken as their ids, as networkx writes them".into());
+    }
 }
 
 fn node(parser: &mut Parser, builder: &mut Builder, at: usize) -> Result<(), Fault> {
@@ -76,7 +94,10 @@ fn edge(parser: &mut Parser, builder: &mut Builder, at: usize) -> Result<(), Fau
                 let value = value.as_deref().unwrap_or("[ ... ]");
                 entry.set_once(&mut weight, parse_weight(value, entry.at)?)?;
             }
-            _ => parser.skip(&entry)?,
+            (key, value) => {
+                builder.record_attribute(key, &value.unwrap_or_default(), 1);
+                parser.skip(&entry)?;
+            }
         }
     }
     let (Some(source), Some(target)) = (source, target) else {

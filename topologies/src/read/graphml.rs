@@ -1,6 +1,6 @@
 //! GraphML, read as a stream so that no tree of the document is ever held.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, rc::Rc};
 
 use election_core::Weight;
 use hashbrown::HashMap;
@@ -11,6 +11,10 @@ use super::builder::{Builder, parse_weight};
 use super::description::{Description, Meaning};
 use super::{Cause, Fault, Limit, entities, error::excerpt};
 use crate::table::Pair;
+
+pub(super) fn opens(text: &str) -> bool {
+    ["<?xml", "<graphml", "<!"].iter().any(|opening| text.trim_start().starts_with(opening))
+}
 
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
     let mut document = Document::new(builder);
@@ -60,6 +64,13 @@ enum Element {
     Edge(Pair, Option<Weight>),
     /// Its text is the weight of the edge that it is in, or a key's default weight.
     Weight,
+    /// Its text is another attribute of the edge that it is in, or of all edges by default.
+    Attribute {
+        name: Rc<str>,
+        links: u64,
+    },
+    /// An edge's data with no name, where yEd keeps labels.
+    EdgeDrawing,
     /// Its text describes the node that it is in.
     Fact(Meaning),
     /// A node's other data, where yEd keeps labels and positions.
@@ -68,10 +79,11 @@ enum Element {
 }
 
 /// What a `<key>` stands for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Default)]
 struct Key {
     of_nodes: Option<Meaning>,
-    is_weight: bool,
+    /// Its name, if it is for edges. The key of yEd's drawings has none.
+    of_edges: Option<Rc<str>>,
 }
 
 struct Document<'a, 'b> {
@@ -93,7 +105,10 @@ impl<'a, 'b> Document<'a, 'b> {
     }
 
     fn wants_text(&self) -> bool {
-        matches!(self.open.last(), Some((Element::Weight | Element::Fact(_), _)))
+        matches!(
+            self.open.last(),
+            Some((Element::Weight | Element::Attribute { .. } | Element::Fact(_), _))
+        )
     }
 
     fn open(&mut self, tag: &BytesStart, at: usize) -> Result<(), Fault> {
@@ -103,7 +118,9 @@ impl<'a, 'b> Document<'a, 'b> {
             (None, "graphml") => Element::Root,
             (None, other) => return Err(Cause::expected("<graphml>", Some(other)).at(at)),
             (Some(Element::Root), "key") => self.define_key(tag, at)?,
-            (Some(Element::Key(key)), "default") if key.is_weight => Element::Weight,
+            (Some(Element::Key(Key { of_edges: Some(name), .. })), "default") => {
+                self.attribute(name.clone(), u64::MAX)
+            }
             (Some(Element::Root | Element::Node(..) | Element::Edge(..)), "graph") => {
                 self.graphs += usize::from(self.open.len() == 1);
                 if self.graphs > 1 {
@@ -128,12 +145,11 @@ impl<'a, 'b> Document<'a, 'b> {
                 self.key_of(tag, at)?.of_nodes.map_or(Element::Drawing, Element::Fact)
             }
             (Some(Element::Edge(..)), "data") => {
-                if self.key_of(tag, at)?.is_weight {
-                    Element::Weight
-                } else {
-                    Element::Ignored
-                }
+                let name = self.key_of(tag, at)?.of_edges;
+                name.map_or(Element::EdgeDrawing, |name| self.attribute(name, 1))
             }
+            (Some(Element::EdgeDrawing), "EdgeLabel") => self.attribute("label".into(), 1),
+            (Some(Element::EdgeDrawing), _) => Element::EdgeDrawing,
             (Some(Element::Drawing), "NodeLabel") => Element::Fact(Meaning::Name),
             (Some(Element::Drawing), "Geometry") => {
                 let [x, y] = attributes(tag, ["x", "y"], at)?.map(Option::unwrap_or_default);
@@ -153,11 +169,15 @@ impl<'a, 'b> Document<'a, 'b> {
             Some((Element::Node(node, about), at)) => self.builder.describe(node, &about, at)?,
             Some((Element::Edge(pair, weight), at)) => self.builder.link(pair, weight, at)?,
             Some((Element::Weight, at)) => {
-                let slot = match self.open.last_mut() {
-                    Some((Element::Edge(_, weight), _)) => weight,
-                    _ => &mut self.default_weight,
-                };
-                *slot = parse_weight(&self.text, at)?;
+                let edge = self.open.iter_mut().rev().find_map(|(element, _)| match element {
+                    Element::Edge(_, weight) => Some(weight),
+                    _ => None,
+                });
+                *edge.unwrap_or(&mut self.default_weight) = parse_weight(&self.text, at)?;
+                self.text.clear();
+            }
+            Some((Element::Attribute { name, links }, _)) => {
+                self.builder.record_attribute(&name, &self.text, links);
                 self.text.clear();
             }
             Some((Element::Fact(meaning), _)) => {
@@ -169,27 +189,38 @@ impl<'a, 'b> Document<'a, 'b> {
         Ok(())
     }
 
+    /// The element whose text is an attribute of so many `links`.
+    fn attribute(&self, name: Rc<str>, links: u64) -> Element {
+        match self.builder.is_weight(&name) {
+            true => Element::Weight,
+            false if self.builder.wants_attributes() => Element::Attribute { name, links },
+            false => Element::Ignored,
+        }
+    }
+
     fn define_key(&mut self, tag: &BytesStart, at: usize) -> Result<Element, Fault> {
         Limit::Definitions.check_at(self.keys.len() + 1, at)?;
-        let [id, name, domain] = attributes(tag, ["id", "attr.name", "for"], at)?;
+        let [id, name, domain, drawing] =
+            attributes(tag, ["id", "attr.name", "for", "yfiles.type"], at)?;
         let id = id.ok_or_else(|| Fault::syntax(at, "this key has no id"))?;
         let name = name.as_deref().unwrap_or(&id);
         let is_for = |wanted| domain.as_deref().is_none_or(|d| d == wanted || d == "all");
-        let of_nodes = Meaning::of(name).filter(|_| is_for("node"));
-        let is_weight = is_for("edge") && self.builder.is_weight(name);
+        let key = Key {
+            of_nodes: Meaning::of(name).filter(|_| is_for("node")),
+            of_edges: (is_for("edge") && drawing.is_none()).then(|| name.into()),
+        };
         // Some programs give one id to a key for nodes and to a key for edges.
-        let known = self.keys.entry(id.into_owned()).or_insert(Key { of_nodes, is_weight });
-        *known =
-            Key { of_nodes: of_nodes.or(known.of_nodes), is_weight: is_weight || known.is_weight };
-        Ok(Element::Key(Key { of_nodes, is_weight }))
+        let known = self.keys.entry(id.into_owned()).or_default();
+        known.of_nodes = key.of_nodes.or(known.of_nodes);
+        known.of_edges = key.of_edges.clone().or(known.of_edges.take());
+        Ok(Element::Key(key))
     }
 
     /// The key of a `<data>`. One that was never declared stands for its own id.
-    fn key_of(&mut self, tag: &BytesStart, at: usize) -> Result<Key, Fault> {
+    fn key_of(&self, tag: &BytesStart, at: usize) -> Result<Key, Fault> {
         let [id] = attributes(tag, ["key"], at)?.map(Option::unwrap_or_default);
-        let undeclared =
-            || Key { of_nodes: Meaning::of(&id), is_weight: self.builder.is_weight(&id) };
-        Ok(self.keys.get(&*id).copied().unwrap_or_else(undeclared))
+        let undeclared = || Key { of_nodes: Meaning::of(&id), of_edges: Some((*id).into()) };
+        Ok(self.keys.get(&*id).cloned().unwrap_or_else(undeclared))
     }
 
     fn edge(&mut self, tag: &BytesStart, by_default: bool, at: usize) -> Result<Element, Fault> {

@@ -44,5 +44,8 @@ impl Index {
 #[inline]
 fn small_number(key: &str) -> Option<usize> {
     let (b"0" | [b'1'..=b'9', ..]) = key.as_bytes() else { return None };
-    key.parse().ok().filter(|&number| number < LARGE)
+    key.bytes().try_fold(0, |number, byte| {
+        let next = 10 * number + usize::from(byte.wrapping_sub(b'0'));
+        (byte.is_ascii_digit() && next < LARGE).then_some(next)
+    })
 }

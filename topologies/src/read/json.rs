@@ -10,6 +10,10 @@ use super::builder::{Builder, parse_weight};
 use super::description::{Description, Meaning};
 use super::{Cause, Fault, Limit, error::excerpt};
 
+pub(super) fn opens(text: &str) -> bool {
+    text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
+}
+
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
     let mut document = Document {
         text,
@@ -128,6 +132,8 @@ impl<'a> Document<'a, '_, '_> {
                     Some(self.attempt(|builder| builder.endpoint(&node_key(value, at)?, at))?);
             } else if self.builder.is_weight(&key) {
                 weight = self.attempt(|_| parse_weight(&plain(value, at)?, at))?;
+            } else {
+                self.builder.record_attribute(&key, value.get().trim_matches('"'), 1);
             }
         }
         let [Some(source), Some(target)] = ends else {

@@ -1,12 +1,42 @@
 //! From a file to its text, and from a fault in the text to an error that names file and line.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{fs::File, io::Read, path::Path, str::FromStr};
 
-use super::{Cause, Fault, Limit, ReadError};
+use quick_xml::{Reader, events::Event};
+
+use super::{Cause, Fault, Limit, ReadError, error::excerpt};
 use crate::memory;
+
+/// An encoding of text. It parses from any name that a web browser knows, such as `windows-1252`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+impl FromStr for Encoding {
+    type Err = Cause;
+
+    fn from_str(name: &str) -> Result<Self, Cause> {
+        let known = encoding_rs::Encoding::for_label_no_replacement(name.as_bytes());
+        known.map(Self).ok_or_else(|| Cause::UnknownEncoding(excerpt(name)))
+    }
+}
+
+impl Encoding {
+    /// The one that an XML declaration names, or else UTF-8.
+    fn declared_by(bytes: &[u8]) -> Result<Self, Cause> {
+        let start = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
+        if let Ok(Event::Decl(declaration)) = Reader::from_str(&start).read_event()
+            && let Some(Ok(name)) = declaration.encoding()
+        {
+            // A declaration that could be read byte by byte is not in UTF-16, whatever it says.
+            return name.parse().map(|Self(encoding)| Self(encoding.output_encoding()));
+        }
+        Ok(Self(encoding_rs::UTF_8))
+    }
+}
 
 pub(super) fn with_file<T>(
     path: &Path,
+    encoding: Option<Encoding>,
     parse: impl FnOnce(&str) -> Result<T, Fault>,
 ) -> Result<T, ReadError> {
     let bytes = || {
@@ -14,7 +44,8 @@ pub(super) fn with_file<T>(
         let size = file.metadata()?.len();
         read_all(file, size)
     };
-    let parsed = bytes().map_err(ReadError::from).and_then(|bytes| with_text(&bytes, parse));
+    let parsed =
+        bytes().map_err(ReadError::from).and_then(|bytes| with_text(&bytes, encoding, parse));
     parsed.map_err(|error| error.in_file(path))
 }
 
@@ -29,14 +60,17 @@ pub(super) fn read_all(stream: impl Read, expected: u64) -> Result<Vec<u8>, Caus
 
 pub(super) fn with_text<T>(
     bytes: &[u8],
+    encoding: Option<Encoding>,
     parse: impl FnOnce(&str) -> Result<T, Fault>,
 ) -> Result<T, ReadError> {
     Limit::Bytes.check(bytes.len() as u64)?;
     // The most that decoding can take.
     memory::ensure_each(bytes.len() as u64, 3).map_err(Cause::from)?;
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let Encoding(encoding) = encoding.map_or_else(|| Encoding::declared_by(bytes), Ok)?;
+    let (text, encoding, malformed) = encoding.decode(bytes);
     let not_text = if malformed { text.find('\u{fffd}') } else { text.find('\0') };
-    let parsed = not_text.map_or_else(|| parse(&text), |at| Err(Cause::NotText.at(at)));
+    let parsed =
+        not_text.map_or_else(|| parse(&text), |at| Err(Cause::NotText(encoding.name()).at(at)));
     parsed.map_err(|Fault(fault)| {
         let (at, cause) = *fault;
         ReadError { file: None, line: at.map(|at| line_at(&text, at)), cause }
@@ -58,5 +92,8 @@ pub(super) fn span(text: &str, test: impl Fn(u8) -> bool) -> usize {
 /// How long the first line of `text` is, without its ending.
 #[inline]
 pub(super) fn line_len(text: &str) -> usize {
-    span(text, |byte| byte != b'\n' && byte != b'\r')
+    match text.as_bytes() {
+        [b'\n' | b'\r', ..] => 0,
+        bytes => memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len()),
+    }
 }

@@ -4,7 +4,7 @@ use election_core::Network;
 use election_topologies::{Format, Loaded, ReadError, ReadOptions, Topology, read_bytes};
 
 pub fn try_load(format: Format, text: &str) -> Result<Loaded, ReadError> {
-    read_bytes(text.as_bytes(), &ReadOptions { format: Some(format), weight: None })
+    read_bytes(text.as_bytes(), &ReadOptions { format: Some(format), ..Default::default() })
 }
 
 pub fn load(format: Format, text: &str) -> Loaded {

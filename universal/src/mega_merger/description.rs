@@ -24,6 +24,7 @@ impl<I: Id> Protocol for MegaMerger<I> {
         parameters: &[DISTINCT],
         winner: Winner::Other("the smaller id on the link of the last merger"),
         builds_tree: true,
+        uses_weights: true,
         bound: Bound::at_most("2m + 5n floor(log2 n) - n - 4, and 2m to swap ids", most_messages),
         ..Description::named("mega-merger")
     };

@@ -237,7 +237,7 @@ impl<'a> Cases<'a> {
                 candidates: case.candidates,
                 network: site.name.clone(),
                 shape: site.shape(),
-                ids: if let Ids::List(_) = site.ids {
+                ids: if let Ids::List(_) | Ids::Counted(_) = site.ids {
                     "listed".into()
                 } else {
                     site.ids.to_string()

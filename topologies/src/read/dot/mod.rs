@@ -92,6 +92,16 @@ enum Operand {
     Named(usize),
 }
 
+impl Operand {
+    /// At least as many as it has nodes.
+    fn size(&self) -> u64 {
+        match self {
+            Self::Listed(mentions) => mentions.len() as u64,
+            Self::Named(_) => u64::MAX,
+        }
+    }
+}
+
 struct Parser<'a, 'b, 'c> {
     lexer: Lexer<'a>,
     builder: &'b mut Builder<'c>,
@@ -119,7 +129,8 @@ impl<'a> Parser<'a, '_, '_> {
                 Symbol(b';') => self.lexer.advance()?,
                 Token::Edge => {
                     self.lexer.advance()?;
-                    let own = self.weight()?;
+                    // A default may reach any number of links.
+                    let own = self.weight(u64::MAX)?;
                     scope.weight = own.unwrap_or(scope.weight);
                     if let Some(named) = self.named.get_mut(&scope.identity) {
                         named.weight = own.or(named.weight);
@@ -168,7 +179,10 @@ impl<'a> Parser<'a, '_, '_> {
                 self.describe(start, at)?
             }
             _ => {
-                let weight = self.weight()?.unwrap_or(scope.weight);
+                let joins = self.operands[first..].array_windows();
+                let edges = joins.map(|[from, to]| from.size().saturating_mul(to.size()));
+                let weight = self.weight(edges.fold(0, u64::saturating_add))?;
+                let weight = weight.unwrap_or(scope.weight);
                 (first + 1..self.operands.len()).try_for_each(|to| self.join(to, weight, at))?;
             }
         }
@@ -259,12 +273,14 @@ impl<'a> Parser<'a, '_, '_> {
         Ok(())
     }
 
-    /// Reads the attributes of edges.
-    fn weight(&mut self) -> Result<Option<Setting>, Fault> {
+    /// Reads the attributes of so many `edges`.
+    fn weight(&mut self, edges: u64) -> Result<Option<Setting>, Fault> {
         let mut weight = None;
         self.attributes(|builder, name, (_, value), at| {
             if builder.is_weight(name) {
                 weight = Some(parse_weight(value, at)?);
+            } else {
+                builder.record_attribute(name, value, edges);
             }
             Ok(())
         })?;

@@ -1,7 +1,7 @@
 //! What the columns of a table are called.
 
-use super::numbers::is_number;
-use super::rows::{Row, SPACES};
+use crate::read::numbers::is_number;
+use crate::read::rows::{Row, SPACES};
 
 /// A wider row is not searched for well-known headings.
 const MAX_HEADINGS: usize = 1000;

@@ -1,14 +1,16 @@
 //! Where a table's links start, and which column holds what.
 
 use super::headings::{is_like_weight, simplified};
-use super::{numbers::is_number, opening::Opening, rows::Row};
+use super::{Extra, opening::Opening};
 use crate::read::{Builder, Fault, Format, error::excerpt, source::line_at};
+use crate::read::{numbers::is_number, rows::Row};
 
 pub(super) struct Layout<'a> {
     pub separator: u8,
     /// Where the links start.
     pub start: usize,
     pub header: Option<Row<'a>>,
+    pub has_known_header: bool,
     /// Whether the first link has well-known headings for names.
     pub first_link_like_header: bool,
     pub ends: [usize; 2],
@@ -21,8 +23,14 @@ pub(super) struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     /// Whatever is not certain is recorded in `builder`, for the user to see.
-    pub fn of(text: &'a str, format: Format, builder: &mut Builder) -> Result<Self, Fault> {
-        let opening = Opening::of(text, format);
+    pub fn of(
+        text: &'a str,
+        start: usize,
+        format: Format,
+        extra: Extra,
+        builder: &mut Builder,
+    ) -> Result<Self, Fault> {
+        let opening = Opening::of(text, start, format);
         let named = opening.named_header();
         let first_link = named.map_or_else(|| opening.first_link(), |(header, _)| header + 1);
         let (above, links) = opening.rows.split_at(first_link);
@@ -30,8 +38,9 @@ impl<'a> Layout<'a> {
         let header = above.last().filter(|row| named.is_some() || row.cells.len() == width);
         let mut layout = Self {
             separator: opening.separator,
-            start: links.first().map_or(above.last().map_or(0, |row| row.end), |row| row.at),
+            start: links.first().map_or(above.last().map_or(start, |row| row.end), |row| row.at),
             header: header.cloned(),
+            has_known_header: named.is_some(),
             first_link_like_header: opening.named_rows().any(|(row, _)| row == first_link),
             ends: [0, 1],
             weight: Some(2),
@@ -39,7 +48,10 @@ impl<'a> Layout<'a> {
             width: width.max(3),
         };
         let titles = &above[..above.len() - usize::from(header.is_some())];
-        if titles.iter().any(|title| named.is_none() || title.cells.len() > 1) {
+        if titles
+            .iter()
+            .any(|title| named.is_none() || title.cells.len() > 1 || is_number(title.get(0)))
+        {
             let kept = header.map_or(layout.start, |header| header.at);
             builder.assume(format!("text above line {} skipped", line_at(text, kept)));
         }
@@ -53,6 +65,13 @@ impl<'a> Layout<'a> {
                 Some((_, ends)) => ends,
                 None => columns.guess_ends(layout.weight, builder)?,
             };
+        } else if width > 3 && extra == Extra::Refused {
+            let message = format!(
+                "this line has {width} cells, and the file is no square matrix and no adjacency \
+                 list; if each line is one link, add a header that names the columns, \
+                 with source and target among them"
+            );
+            return Err(Fault::syntax(layout.start, message));
         } else if width > 3 {
             builder.assume("columns after the third ignored".into());
         }

@@ -2,20 +2,39 @@
 
 mod headings;
 mod layout;
-mod names;
-mod numbers;
 mod opening;
-mod rows;
 
 use self::layout::Layout;
-use self::numbers::{Weights, is_number, weight_in_dictionary};
-pub(super) use self::rows::is_comment;
-use self::rows::{Row, Rows, SPACES};
+pub(super) use self::opening::MAX_TITLES;
+use super::numbers::{Weights, is_number, weight_in_dictionary};
+use super::rows::{Row, Rows, SPACES};
 use super::source::{line_at, line_len};
-use super::{Builder, Cause, Fault, Format, error::excerpt};
+use super::{Builder, Cause, Fault, Format, error::excerpt, lines::is_comment, names};
 
-pub(super) fn read(text: &str, format: Format, builder: &mut Builder) -> Result<(), Fault> {
-    let layout = Layout::of(text, format, builder)?;
+/// What to do with columns after the third, if there is no header.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Extra {
+    Refused,
+    Ignored,
+}
+
+/// What was found above the links.
+pub(super) struct Top {
+    /// Whether a header has well-known names for the ends of the links.
+    pub has_known_header: bool,
+    /// Where the lines end that may be the titles of another layout.
+    pub titles_end: usize,
+}
+
+/// Reads the table that fills `text` from `start` on.
+pub(super) fn read(
+    text: &str,
+    start: usize,
+    format: Format,
+    extra: Extra,
+    builder: &mut Builder,
+) -> Result<Top, Fault> {
+    let layout = Layout::of(text, start, format, extra, builder)?;
     let mut rows = Rows::new(text, layout.start, layout.separator);
     let (mut row, mut weights) = (Row::default(), Weights::new(layout.separator));
     while rows.next_into(&mut row)? {
@@ -36,8 +55,12 @@ pub(super) fn read(text: &str, format: Format, builder: &mut Builder) -> Result<
             builder.count_arcs(1);
         }
         let [from, to] = layout.ends.map(|column| names::key(row.get(column)));
-        let pair = [builder.node(&from, at)?, builder.node(&to, at)?];
-        builder.link(pair, weight, at)?;
+        builder.link_keys([&from, &to], weight, at)?;
+        if let Some(header) = layout.header.as_ref().filter(|_| builder.wants_attributes()) {
+            for column in (0..layout.width).filter(|column| !layout.ends.contains(column)) {
+                builder.record_attribute(header.get(column), row.get(column), 1);
+            }
+        }
     }
     let stands_alone = builder.first_link_stands_alone() && !is_number(builder.key(0));
     if layout.header.is_none() && (stands_alone || layout.first_link_like_header) {
@@ -47,14 +70,18 @@ pub(super) fn read(text: &str, format: Format, builder: &mut Builder) -> Result<
     if let Some(remark) = names::lookalikes(builder.keys()) {
         builder.assume(remark);
     }
-    weights.finish()
+    weights.finish()?;
+    let has_known_header = layout.has_known_header;
+    Ok(Top { has_known_header, titles_end: if has_known_header { 0 } else { layout.start } })
 }
 
 /// What keeps a row from being a link, in words that follow it.
 #[inline]
 fn check(row: &Row, layout: &Layout) -> Result<(), String> {
     let (cells, width) = (row.cells.len(), layout.width);
-    let is_hashtag = |&end: &usize| row.get(end).starts_with('#') && !row.cells[end].quoted;
+    let is_hashtag = |&end: &usize| {
+        row.get(end).starts_with('#') && is_comment(row.get(end)) && !row.cells[end].quoted
+    };
     if layout.ends.iter().any(|&end| row.get(end).is_empty()) {
         Err("does not name two nodes; complete the line, or start it with # to skip it".into())
     } else if cells > width || (cells < width && width > 3 && layout.header.is_none()) {
@@ -75,8 +102,8 @@ fn with_advice(mut fault: Fault, layout: &Layout) -> Fault {
     let cause = &mut fault.0.1;
     if layout.header.is_none() {
         *cause = Cause::Syntax(format!(
-            "{cause}; if it is part of a name, put the name in quotes, \
-             and if the third column is not weights, add a header that has source and target"
+            "{cause}; if it is part of a name, put the name in quotes, and if each line is one \
+             link and the third column is not weights, add a header that has source and target"
         ));
     }
     fault

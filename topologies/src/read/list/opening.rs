@@ -1,14 +1,14 @@
 //! Finding the separator, the titles and the header in the first rows of a table.
 
 use super::headings::{is_value, named_ends, names_weights};
-use super::numbers::is_number;
-use super::rows::{Row, Rows, SPACES};
 use crate::read::Format;
+use crate::read::numbers::is_number;
+use crate::read::rows::{Row, Rows, SPACES};
 
 /// How many rows decide the separator.
 const SAMPLE: usize = 100;
 /// How many rows may come before the first link.
-const MAX_TITLES: usize = 20;
+pub(in crate::read) const MAX_TITLES: usize = 20;
 
 /// How much a row looks like a link, least first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,9 +40,9 @@ pub(super) struct Opening<'a> {
 
 impl<'a> Opening<'a> {
     /// With the separator that makes the rows look most like links.
-    pub fn of(text: &'a str, format: Format) -> Self {
+    pub fn of(text: &'a str, start: usize, format: Format) -> Self {
         let with = |separator| {
-            let rows = Rows::new(text, 0, separator).sample();
+            let rows = Rows::new(text, start, separator).sample();
             let mut cells = 0;
             // Only a table of absurd width is cut short by this.
             let rows = rows.take(SAMPLE).take_while(|row| {
@@ -71,6 +71,8 @@ impl<'a> Opening<'a> {
             match self.separator {
                 // The commas of `(0, 0) (0, 1)` separate nothing.
                 _ if row.get(0).contains(") (") => Likeness::NoNames,
+                // Nor does the comma of `a b "Oslo, Bergen"`.
+                _ if row.get(0).contains(" \"") && !row.cells[0].quoted => Likeness::NoNames,
                 SPACES if row.texts().take(2).any(|name| name.ends_with([',', ';', '|'])) => {
                     Likeness::NoNames
                 }
@@ -128,6 +130,8 @@ impl<'a> Opening<'a> {
         let numbers = |row: &Row| row.texts().take(2).filter(|name| is_number(name)).count();
         let mut numbered = self.rows.iter().map(numbers).skip_while(|&numbers| numbers < 2);
         let unlike_links = match Likeness::of(row) {
+            // A number that stands alone is a count.
+            _ if row.cells.len() == 1 => numbers(row) == 0,
             Likeness::NoNames | Likeness::ThirdIsText => numbers(row) < 2,
             Likeness::Unweighted => {
                 numbers(row) == 0 && numbered.next().is_some() && numbered.all(|n| n == 2)

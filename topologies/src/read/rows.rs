@@ -5,8 +5,9 @@
 
 use std::borrow::Cow;
 
-use crate::read::source::{line_len, span};
-use crate::read::{Cause, Fault, Limit};
+use super::lines::{is_arrow, is_comment};
+use super::source::{line_len, span};
+use super::{Cause, Fault, Limit};
 
 /// As a separator, any run of spaces and tabs.
 pub(super) const SPACES: u8 = b' ';
@@ -85,7 +86,7 @@ impl<'a> Rows<'a> {
             Limit::Name.check_at(cell.text.len(), row.at)?;
             let is_arrow = self.separator == SPACES
                 && row.cells.len() == 1
-                && matches!(&*cell.text, "-" | "--" | "->" | "<->")
+                && is_arrow(&cell.text)
                 && !cell.quoted;
             if !is_arrow {
                 row.cells.push(cell);
@@ -93,7 +94,8 @@ impl<'a> Rows<'a> {
             Limit::Definitions.check_at(row.cells.len(), row.at)?;
             self.skip_spaces();
             match self.rest().as_bytes().first() {
-                None | Some(b'\n' | b'\r' | b'#') => return Ok(()),
+                None | Some(b'\n' | b'\r') => return Ok(()),
+                Some(b'#') if is_comment(self.rest()) => return Ok(()),
                 Some(_) if self.separator == SPACES => {}
                 Some(&byte) if byte == self.separator => {
                     self.at += 1;
@@ -122,12 +124,12 @@ impl<'a> Rows<'a> {
                 _ => span(&rest[from..], |b| b != separator && b != b'\n' && b != b'\r'),
             };
         let is_last = rest.as_bytes().get(len) != Some(&separator);
-        if separator != SPACES && is_last && rest.as_bytes()[from..len].contains(&b'#') {
+        if separator != SPACES && is_last && rest[from..len].bytes().any(|byte| byte == b'#') {
             len = rest[from..len].find(" # ").map_or(len, |comment| from + comment);
         }
         self.at += len;
         let cell = &rest[..len];
-        if cell.is_ascii() { cell.trim_ascii().into() } else { tidy(cell) }
+        if cell.is_ascii() { cell.trim_ascii_end().into() } else { tidy(cell) }
     }
 
     /// A cell in quotes, which may hold line breaks, and `""` for a quote.
@@ -160,10 +162,10 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// Whether a line, without its indentation, is a comment.
-#[inline]
-pub(in crate::read) fn is_comment(line: &str) -> bool {
-    matches!(line.as_bytes(), [b'#' | b'%', ..] | [b'/', b'/', ..])
+/// The cells of one line, without the empty ones at its end. A malformed line has none.
+pub(super) fn cells(line: &str, separator: u8) -> Vec<Cow<'_, str>> {
+    let row = Rows::new(line, 0, separator).sample().next().unwrap_or_default();
+    row.cells.into_iter().map(|cell| cell.text).collect()
 }
 
 /// Text pasted from a page has no-break spaces, which would make one name into two.

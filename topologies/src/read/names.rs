@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use hashbrown::HashMap;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::super::error::excerpt;
+use super::error::excerpt;
 
 /// The key of the node that a cell names. Two ways to encode one accented letter are the same, and
 /// a data frame writes node 7 as `7.0` in one column and as `7` in the next.

@@ -2,8 +2,8 @@
 
 use election_core::Weight;
 
-use crate::read::builder::{Builder, parse_weight};
-use crate::read::{Cause, Fault, error::excerpt};
+use super::builder::{Builder, parse_weight};
+use super::{Cause, Fault, error::excerpt};
 
 const MARKS: [char; 2] = ['.', ','];
 
@@ -11,6 +11,10 @@ const MARKS: [char; 2] = ['.', ','];
 pub(super) struct Weights {
     /// The decimal mark that goes with the table's separator.
     usual: char,
+    /// Whether the separator is a tab, which spreadsheets write in every locale.
+    is_tabbed: bool,
+    /// Whether some weight has no mark.
+    has_whole: bool,
     /// For each mark, whether some weight has it where it can only be a decimal mark.
     is_decimal: [bool; 2],
     /// For each mark, the first weight in which it could as well separate thousands.
@@ -20,11 +24,16 @@ pub(super) struct Weights {
 impl Weights {
     pub fn new(separator: u8) -> Self {
         let usual = if separator == b';' { ',' } else { '.' };
-        Self { usual, is_decimal: [false; 2], doubtful: [None, None] }
+        let is_tabbed = separator == b'\t';
+        Self { usual, is_tabbed, has_whole: false, is_decimal: [false; 2], doubtful: [None, None] }
     }
 
     #[inline]
     pub fn parse(&mut self, text: &str, at: usize) -> Result<Option<Weight>, Fault> {
+        if let Ok(whole) = text.parse::<u32>() {
+            self.has_whole = true;
+            return Ok(Weight::try_from(f64::from(whole)).ok());
+        }
         if let Some(place) = text.bytes().rposition(|byte| byte == b'.' || byte == b',') {
             let mark = usize::from(text.as_bytes()[place] == b',');
             if text.len() == place + 4 && is_first_group(&text[..place]) {
@@ -32,6 +41,8 @@ impl Weights {
             } else if !self.is_decimal[mark] {
                 self.is_decimal[mark] = text.matches(MARKS[mark]).count() == 1;
             }
+        } else {
+            self.has_whole |= !text.is_empty();
         }
         parse_weight(text, at).or_else(|fault| match standard_form(text) {
             Some(standard) => parse_weight(&standard, at).map_err(|_| fault),
@@ -42,8 +53,11 @@ impl Weights {
     /// Doubtful marks were read as decimal ones. This fails unless the column bears that out.
     pub fn finish(self) -> Result<(), Fault> {
         for (mark, doubtful) in self.doubtful.into_iter().enumerate() {
-            let supported = self.is_decimal[mark] || MARKS[mark] == self.usual;
-            if let Some((at, text)) = doubtful.filter(|_| !supported || self.is_decimal[1 - mark]) {
+            let Some((at, text)) = doubtful else { continue };
+            // Whoever writes the decimals of `1.250` in full would not write `980` beside it.
+            let like_thousands = self.has_whole && (self.is_tabbed || text.ends_with('0'));
+            let supported = self.is_decimal[mark] || (MARKS[mark] == self.usual && !like_thousands);
+            if !supported || self.is_decimal[1 - mark] {
                 return Err(Cause::AmbiguousWeight(excerpt(&text)).at(at));
             }
         }
@@ -93,6 +107,8 @@ pub(super) fn weight_in_dictionary(
             let wrapped = value.strip_suffix(')').and_then(|call| call.split_once('('));
             let wrapped = wrapped.filter(|(function, _)| function.starts_with("np."));
             weight = parse_weight(wrapped.map_or(value, |call| call.1), at)?;
+        } else {
+            builder.record_attribute(key, value, 1);
         }
         rest = after.unwrap_or_default().trim_ascii();
     }

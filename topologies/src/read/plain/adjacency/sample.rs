@@ -1,0 +1,110 @@
+//! What the first lines suggest. These quick tests spare an edge list a second reading.
+
+use crate::read::lines::{Line, Lines, whole};
+use crate::read::{names::key, numbers::is_number, plain::SAMPLE};
+
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    /// The lines start as `node:`.
+    pub has_colons: bool,
+    /// Their words could all be nodes.
+    pub has_only_nodes: bool,
+    /// Their words could be neighbours, each with a weight.
+    pub has_weights: bool,
+    /// And they can be nothing else, as in `a: b 5 c 3` or `0: 1(5) 2(3)`.
+    pub shows_weights: bool,
+    /// They differ in length, and not because a name or a number holds a separator.
+    pub is_ragged: bool,
+    /// Each starts with another word, and they are not just links of which one is cut short.
+    pub has_heads: bool,
+    /// The most words on a line.
+    pub width: usize,
+}
+
+impl Sample {
+    pub fn of(lines: &Lines) -> Self {
+        let lines = Vec::from_iter(lines.clone().take(SAMPLE));
+        let rows = Vec::from_iter(lines.iter().map(|line| Vec::from_iter(line.names())));
+        // Every other word, from the end of each row.
+        let alternate = |skip| rows.iter().flat_map(move |r| r.iter().rev().skip(skip).step_by(2));
+        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+        let has_only_nodes = are_alike(rows.iter().flatten());
+        let mut heads = Vec::from_iter(rows.iter().map(|row| row.first()));
+        heads.sort_unstable();
+        let has_weights = width > 3
+            && are_alike(alternate(1))
+            && rows.iter().all(|row| row.rchunks_exact(2).all(|pair| is_number(pair[1])));
+        Self {
+            has_colons: lines.len() > 1 && lines.iter().all(|&line| has_colon(line)),
+            has_only_nodes,
+            has_weights,
+            shows_weights: has_weights
+                && (!has_only_nodes || lines.iter().any(|line| line.text.matches('(').count() > 1)),
+            is_ragged: has_only_nodes
+                && width > 2
+                && rows.iter().any(|row| row.len() < width)
+                && have_one_separator(&lines),
+            has_heads: heads.is_sorted_by(|a, b| a < b)
+                && (width > 3 || rows.iter().all(|row| row.len() > 1)),
+            width,
+        }
+    }
+}
+
+/// Whether the words are all whole numbers, or none is a number.
+fn are_alike<'a>(mut words: impl Iterator<Item = &'a &'a str> + Clone) -> bool {
+    words.clone().all(|word| whole(&key(word)).is_some()) || !words.any(|word| is_number(word))
+}
+
+/// In `New York,Rome` and `1;2;3,5`, one of two separators is part of a cell.
+fn have_one_separator(lines: &[Line]) -> bool {
+    const MARKS: [char; 4] = [',', ';', '\t', '\''];
+    let has_mark = |mark: &&char| lines.iter().any(|line| line.text.trim().contains(**mark));
+    let mut cells = lines.iter().flat_map(|line| line.text.split(MARKS));
+    let has_space = cells.any(|cell| cell.trim().contains(' '));
+    MARKS.iter().filter(has_mark).count() + usize::from(has_space) <= 1
+}
+
+/// Whether the line's only colon follows its first word.
+fn has_colon(line: Line) -> bool {
+    line.text.split_once(':').is_some_and(|(before, after)| {
+        let words = Line { text: before, ..line }.start(2).len();
+        words == 1 && !after.split('#').next().unwrap_or_default().contains(':')
+    })
+}
+
+/// Lines of two or three words are links, or else list the neighbours in a ring or a cubic graph.
+/// They may do that if the last neighbour of the first or second node lists that node in turn.
+pub(super) fn may_be_regular(lines: &Lines) -> bool {
+    lines.clone().take(2).enumerate().any(|(place, line)| {
+        let words = Vec::from_iter(line.names());
+        let [head, .., last] = words[..] else { return true };
+        // In either graph a node is named as many times as a line has words.
+        let found = Vec::from_iter(mentions(lines, last).take(words.len() + 2));
+        if found.len().abs_diff(words.len()) > 1 {
+            return false;
+        }
+        let is_listed_by_head = |other: &Line| {
+            other.start(1) == [last] && words.len() == 3 && other.names().any(|word| word == head)
+        };
+        // With no heads, the nodes are numbered from 0 or from 1.
+        let is_listed_by_place = |number: usize| {
+            let mut others = lines.clone().enumerate().skip(number.saturating_sub(1)).take(2);
+            others.any(|(i, other)| other.names().any(|w| whole(w) == Some(place + number - i)))
+        };
+        found.iter().any(is_listed_by_head) || whole(last).is_some_and(is_listed_by_place)
+    })
+}
+
+/// The lines that have `word`, found without splitting the others.
+fn mentions<'a>(lines: &Lines<'a>, word: &'a str) -> impl Iterator<Item = Line<'a>> {
+    let (text, start) = (lines.text, lines.at);
+    let is_part = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
+    let found =
+        memchr::memmem::find_iter(&text.as_bytes()[start..], word).map(move |at| start + at);
+    found.filter_map(move |at| {
+        let (before, after) = text.as_bytes().split_at(at);
+        (!is_part(before.last()) && !is_part(after.get(word.len()))).then_some(())?;
+        Lines { text, at: memchr::memrchr2(b'\n', b'\r', before).map_or(0, |end| end + 1) }.next()
+    })
+}

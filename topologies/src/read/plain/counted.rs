@@ -1,0 +1,146 @@
+//! A count of nodes and perhaps of links, then one link to a line.
+
+use election_core::Network;
+
+use super::preamble::{Listing, Naming, Preamble};
+use super::reading::is_sound;
+use super::{Attempt, Proof, Reading, Request, SAMPLE};
+use crate::read::lines::{Line, Lines, plain_whole, whole};
+use crate::read::{Builder, Cause, Fault, Format, Loaded, list};
+
+/// The links are a table.
+pub(super) fn read(preamble: &Preamble, request: &Request) -> Vec<Attempt> {
+    let Lines { text, at } = preamble.body;
+    check(preamble, Format::Counted, request.weight, |builder| {
+        let at = at.min(text.len());
+        list::read(text, at, request.format, list::Extra::Refused, builder).map(drop)
+    })
+}
+
+/// Reads the body with `read_links`, and holds it to the counts.
+pub(super) fn check(
+    preamble: &Preamble,
+    format: Format,
+    weight: Option<&str>,
+    read_links: impl Fn(&mut Builder) -> Result<(), Fault>,
+) -> Vec<Attempt> {
+    let Some(nodes) = preamble.nodes else { return Vec::new() };
+    if preamble.listing == Listing::HostsAndNeighbours {
+        return Vec::new();
+    }
+    // Beside hosts, the other numbers are often a program's settings.
+    let links = preamble.others.first().copied().filter(|_| !preamble.has_hosts());
+    let attempt = |naming| {
+        if preamble.body.peek().is_none() {
+            return Err(Cause::CutShort("any link".into()).at(preamble.at));
+        }
+        let mut builder = preamble.builder(naming, weight)?;
+        read_links(&mut builder)?;
+        if let Naming::Places(first) = naming {
+            builder.assume(format!("the links' ends read as places among the nodes, from {first}"));
+        }
+        finish(preamble, builder, format, nodes, links)
+    };
+    let by_keys = attempt(Naming::Keys);
+    if by_keys.is_ok() || preamble.listing == Listing::Absent {
+        return vec![by_keys];
+    }
+    vec![by_keys, attempt(Naming::Places(0)), attempt(Naming::Places(1))]
+}
+
+fn finish(
+    preamble: &Preamble,
+    mut builder: Builder,
+    format: Format,
+    nodes: usize,
+    links: Option<usize>,
+) -> Attempt {
+    let (named, listed, at) = (builder.nodes(), builder.listed(), preamble.at);
+    let is_within = |&first: &usize| {
+        let is_place = |number: usize| number.checked_sub(first).is_some_and(|place| place < nodes);
+        builder.keys().all(|key| plain_whole(key).is_some_and(is_place))
+    };
+    let first_number = [1, 0].into_iter().find(is_within);
+    let mut proof = Proof::Agreement;
+    match first_number {
+        _ if named == nodes => {}
+        _ if links.is_none() && listed == nodes && named < nodes => {
+            builder.assume(format!("{nodes} read as the count of links, not of nodes"));
+            proof = Proof::Fits;
+        }
+        Some(first) if nodes <= 2 * named => {
+            (first..first + nodes).try_for_each(|n| builder.node(&n.to_string(), at).map(drop))?;
+            builder
+                .assume(format!("{} of the {nodes} nodes counted are on no link", nodes - named));
+            proof = Proof::Fits;
+        }
+        _ => Cause::check_count("node", nodes, named, at)?,
+    }
+    // Counts say less of nodes that are not numbered, and three ids may be a weighted link.
+    let width = preamble.body.peek().map(|line| line.words().count());
+    if (preamble.could_be_link && first_number.is_none() && whole(builder.key(0)).is_some())
+        || (preamble.listing == Listing::Row && width == Some(nodes))
+    {
+        proof = Proof::Fits;
+    }
+    // Lists of neighbours that have lost or gained a line may still pass for links.
+    let is_all_nodes = || preamble.body.clone().flat_map(Line::names).all(|word| builder.has(word));
+    let may_be_lists = preamble.listing != Listing::Absent || width == Some(3);
+    if format == Format::Counted && may_be_lists && listed.abs_diff(nodes) == 1 && is_all_nodes() {
+        builder.assume(format!(
+            "{listed} lines read as links, not as the neighbours of {nodes} nodes"
+        ));
+    }
+    let mut reading = preamble.finish(builder, format, proof)?;
+    if reading.loaded.repairs.unweighted > 0 {
+        return Err(Fault::syntax(at, "of the links below this count, only some have a weight"));
+    }
+    let distinct = reading.loaded.topology.links() as usize;
+    // Each link may be listed from both ends.
+    if let Some(links) = links.filter(|&links| [distinct, listed] != [links, 2 * distinct]) {
+        Cause::check_count("link", links, listed, at)?;
+    }
+    if links.is_none()
+        && preamble.listing == Listing::Absent
+        && nodes <= 3
+        && !is_sound(&reading.loaded)
+    {
+        reading.proof = Proof::Repaired;
+    }
+    Ok(reading)
+}
+
+/// Checks that the first link of a `table` is not a pair of counts that the rest fails to match.
+pub(super) fn check_first_link(text: &str, table: &mut Reading) -> Result<(), Fault> {
+    let Loaded { topology: network, repairs } = &mut table.loaded;
+    let mut lines = Lines::new(text);
+    let first = lines.by_ref().take(SAMPLE).find(|line| line.start(1) == [network.key(0)]);
+    let Some(line) = first.filter(|_| table.proof < Proof::Agreement) else { return Ok(()) };
+    let [Some(nodes), Some(links)] = Vec::from_iter(line.words().take(3).map(whole))[..] else {
+        return Ok(());
+    };
+    let listed = (network.links() + repairs.merged + repairs.loops) as usize - 1;
+    let is_only_one_unweighted = repairs.unweighted == 1 && listed > 1;
+    if listed < 2 || nodes < 3 || (links.saturating_add(1) < nodes && !is_only_one_unweighted) {
+        return Ok(());
+    }
+    // The first link's ends are numbered first. A stray is one that is on no other link.
+    let ends = if nodes == links { 1 } else { 2 };
+    let strays = (0..ends).filter(|&end| network.degree(end) == ends - 1).count();
+    let named = network.nodes() - strays;
+    let one_agrees = named == nodes || (listed == links && named.abs_diff(nodes) <= 1);
+    let is_within = |node| whole(&network.key(node)).is_some_and(|number| number <= nodes);
+    let counts = format!("counts of nodes and links, but {named} nodes and {listed} links follow");
+    if one_agrees && (strays > 0 || nodes == links || is_only_one_unweighted) {
+        let message = format!(
+            "{nodes} and {links} look like {counts}; \
+             correct them, or give --format edgelist if this line is a link"
+        );
+        return Err(Fault::syntax(line.at, message));
+    }
+    if (ends..network.nodes()).all(is_within) {
+        let place = lines.place(line.at);
+        repairs.assumptions.push(format!("{place} read as a link (it could be {counts})"));
+    }
+    Ok(())
+}
