@@ -63,8 +63,13 @@ impl Graph {
         let cells = |a, gap: &str, separator| {
             row((0..n).map(|b| weight(a, b).map_or(gap.into(), u32::to_string)), separator)
         };
-        let bits = nodes(&|a| row((0..n).map(|b| u8::from(weight(a, b).is_some())), " "));
+        let bits_of = |a, gap| row((0..n).map(|b| u8::from(weight(a, b).is_some())), gap);
+        let bits = nodes(&|a| bits_of(a, " "));
         let near = |a, name: Name| row((0..n).filter(|&b| weight(a, b).is_some()).map(name), " ");
+        let weighted = |a| {
+            let near = (0..n).filter_map(|b| Some(format!("{b},{}", weight(a, b)?)));
+            format!("{a}: {}", row(near, " "))
+        };
         let links = |pattern: &str, name: Name| {
             Vec::from_iter(self.links.iter().map(|(&[a, b], w)| {
                 pattern.replace('u', &name(a)).replace('v', &name(b)).replace('w', &w.to_string())
@@ -99,6 +104,9 @@ impl Graph {
                 true,
             ),
             (vec![], nodes(&|a| near(a, from_0)), from_0, false, false),
+            (count.clone(), nodes(&|a| format!("{a} {}", near(a, from_0))), from_0, false, true),
+            (count.clone(), nodes(&weighted), from_0, true, true),
+            (vec![], nodes(&|a| bits_of(a, "")), from_0, false, false),
             (counts.clone(), nodes(&|a| near(a, from_1)), from_1, false, true),
             (ids.clone(), nodes(&|a| near(a, from_1)), id, false, true),
             (hosts.clone(), nodes(&|a| near(a, id)), id, false, true),

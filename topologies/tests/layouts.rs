@@ -57,6 +57,7 @@ fn matrices_are_read() {
             ("1 1 0\n1 1 1\n0 1 1", "0-1 1-2"),
             ("1 1 1\n1 1 1\n1 1 1", "0-1 0-2 1-2"),
             ("0 1 0\n0 0 1\n1 0 0", "0-1 0-2 1-2"),
+            ("4\n0111\n1010\n1100\n1000", "0-1 0-2 0-3 1-2"),
         ],
     );
 }
@@ -79,6 +80,7 @@ fn adjacency_lists_are_read() {
             ("a: b 4, c 6\nb: c 5\nc:", "a-b:4 a-c:6 b-c:5"),
             ("7 a 4000\n5 b 4000\n9 c 4000\n2 d 4000\n5 9\n7 9\n7 5 2\n9", by_id),
             ("node,neighbours\na,b,c\nb,a,c\nc,a,b,d\nd,c", "a-b a-c b-c c-d"),
+            ("3\n0: 1,4.0\n1: 0,4.0 2,5.0\n2: 1,5.0", "0-1:4 1-2:5"),
             ("0 1 3\n1 2 0\n2 3 1\n3 0 2", "0-1 0-3 1-2 2-3"),
             ("4\n7 5 9 2\n1 2\n0 2\n0 1 3\n2", by_id),
             ("4\n7 5 9 2\n5 9\n7 9\n7 5 2\n9", by_id),
@@ -102,6 +104,7 @@ fn counts_come_first() {
             ("3 3 0\n0 1 4\n1 2 5\n2 0 6", "0-1:4 0-2:6 1-2:5"),
             ("4\n7 5 9 2\n7 5\n5 9\n9 2", "7-5 5-9 9-2"),
             ("4\n7 5 9 20\n0 1\n1 2\n2 3", "7-5 5-9 9-20"),
+            ("3\r\na b c\r\na b 4\r\nb c 5\r\nEND\r\n", "a-b:4 b-c:5"),
             ("3\na\nb\nc\nc b 5\nb a 4", "a-b:4 b-c:5"),
             ("3\nNew York;Rome;1,5\nRome;Oslo;2", "New York-Rome:1.5 Rome-Oslo:2"),
         ],
@@ -134,6 +137,7 @@ fn edge_lists_stay_edge_lists() {
             ("0 5\n5 0", "0-5"),
             ("2 0\n1 0", "2-0 0-1"),
             ("1 2\n1 3\n1 4", "1-2 1-3 1-4"),
+            ("a 1 4\nb 1 5\nb 2 6", "a-1:4 1-b:5 b-2:6"),
             ("r-1 r-2\nr-2 r-3", "r-1-r-2 r-2-r-3"),
             ("h1:80 h2:80\nh2:80 h3:80", "h1:80-h2:80 h2:80-h3:80"),
             ("1 2\n2 3\n3 1\n#\n3 4", "1-2 1-3 2-3 3-4"),
@@ -170,6 +174,10 @@ fn what_does_not_fit_is_refused_with_its_cause() {
         (",a,b,c,d\na,0,1,1,0\nb,1,0,0,1\ne,0,1,1,0\nc,1,0,0,1", "line 4: expected a row with"),
         ("5\n0 1 1 0\n1 0 0 1\n1 0 0 1\n0 1 1 0", "the count is 5 nodes, but the matrix has 4"),
         ("0 2 999\n2 0 3\n999 3 0", "999 could be a weight or stand for no link"),
+        ("0 300 999\n300 0 3\n999 3 0", "999 could be a weight"),
+        ("0 2 32767\n2 0 3\n32767 3 0", "32767 could be a weight"),
+        ("create 3\nconnect 0 1\nconnect 1 2", "one name among numbers"),
+        ("1 localhost 5000\n2 localhost 5001", "one name among numbers"),
         ("1 2 5 1700000000\n2 3 4 1700000001", "add a header"),
         ("1 2 3\n2 4\n3 5 6", "\"4\" has no line of its own"),
         ("0: 1\n0: 2\n1: 2", "line 2: a second node"),
@@ -217,6 +225,15 @@ fn the_format_that_an_error_names_settles_it() {
         (EdgeList, "3\na b\nb c", "a-b b-c"),
     ] {
         assert_eq!(links(&load(format, text).topology), expected, "{text}");
+    }
+}
+
+#[test]
+fn no_format_is_named_that_would_misread() {
+    // Counts above weighted links, of which one is lost; and each node's degree before its neighbours.
+    for text in ["4 4\n1 2 5\n2 3 5\n3 4 5", "0 2 1 2\n1 2 0 2\n2 3 0 1 3\n3 1 2"] {
+        let message = read_with(text, &ReadOptions::default()).unwrap_err();
+        assert!(!message.contains("--format"), "{message}");
     }
 }
 

@@ -122,6 +122,11 @@ pub(super) fn plain_whole(word: &str) -> Option<usize> {
     whole(word).filter(|_| word == "0" || !word.starts_with('0'))
 }
 
+/// Ports below 1024 need privileges, so a smaller number is more likely a weight.
+pub(super) fn is_port(word: &str) -> bool {
+    whole(word).is_some_and(|port| (1000..=65535).contains(&port))
+}
+
 /// Whether a comment starts here.
 #[inline]
 pub(super) fn is_comment(text: &str) -> bool {

@@ -2,6 +2,7 @@
 
 use super::headings::{is_like_weight, simplified};
 use super::{Extra, opening::Opening};
+use crate::read::lines::{is_port, whole};
 use crate::read::{Builder, Fault, Format, error::excerpt, source::line_at};
 use crate::read::{numbers::is_number, rows::Row};
 
@@ -72,11 +73,29 @@ impl<'a> Layout<'a> {
                  with source and target among them"
             );
             return Err(Fault::syntax(layout.start, message));
+        } else if extra == Extra::Refused && are_not_links(links) {
+            let message = "each line has one name among numbers, as a command or a host would; \
+                           keep only the links, under a header with source and target";
+            return Err(Fault::syntax(layout.start, message));
         } else if width > 3 {
             builder.assume("columns after the third ignored".into());
         }
         Ok(layout)
     }
+}
+
+/// Whether the rows are commands such as `edge 1 2`, or hosts such as `1 alpha 4000`.
+fn are_not_links(rows: &[Row]) -> bool {
+    let is_all = |[name, number]: [usize; 2]| {
+        rows.iter().all(|row| !is_number(row.get(name)) && whole(row.get(number)).is_some())
+    };
+    let has_one_word = || {
+        let mut words = rows.iter().filter(|row| row.cells.len() == 3).map(|row| row.get(0));
+        words.next().is_some_and(|first| words.all(|word| word == first))
+    };
+    rows.len() > 1
+        && (is_all([0, 1]) && has_one_word()
+            || is_all([1, 0]) && rows.iter().all(|row| is_port(row.get(2))))
 }
 
 /// The columns of a table that has a header.

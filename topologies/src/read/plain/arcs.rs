@@ -30,6 +30,11 @@ impl Arcs {
         self.sorted.len()
     }
 
+    /// Whether any leaves or enters `node`.
+    pub fn touch(&self, node: u32) -> bool {
+        self.sorted.iter().any(|(pair, _)| pair.contains(&node))
+    }
+
     /// Whether so few have no reverse that those are more likely slips.
     pub fn are_nearly_symmetric(&self) -> bool {
         3 * self.one_way <= self.len() && self.one_way <= (self.len() / 10).max(2)

@@ -41,7 +41,7 @@ struct Request<'a> {
 
 /// Reads `text` in the layout that fits it. `by_name` is the kind of table that it may be.
 pub(super) fn read(text: &str, by_name: Format, weight: Option<&str>) -> Result<Loaded, Fault> {
-    let mut builder = Builder::new(weight);
+    let (text, mut builder) = (without_end_mark(text), Builder::new(weight));
     let table = list::read(text, 0, by_name, list::Extra::Refused, &mut builder);
     // Only what the table takes for titles is worth skipping for the other layouts.
     let titles_end = table.as_ref().map_or(text.len(), |table| table.titles_end);
@@ -83,7 +83,7 @@ pub(super) fn read_table(text: &str, kind: Format, weight: Option<&str>) -> Resu
 
 /// Reads `text` in one of the [`LAYOUTS`].
 pub(super) fn read_as(text: &str, format: Format, weight: Option<&str>) -> Result<Loaded, Fault> {
-    let request = Request { format, weight };
+    let (text, request) = (without_end_mark(text), Request { format, weight });
     match attempts(text, text.len(), None, &request, |layout| layout == format) {
         (readings, _) if !readings.is_empty() => reading::choose(readings, weight),
         (_, Some(fault)) => Err(fault),
@@ -125,6 +125,15 @@ fn attempts(
         }
     }
     (readings, first_fault)
+}
+
+/// A last line `END` or `EOF` is not part of the network, unless it names a node.
+fn without_end_mark(text: &str) -> &str {
+    let above = |mark| {
+        let above = text.trim_end().strip_suffix(mark)?;
+        (above.ends_with(['\n', '\r']) && !above.contains(mark)).then_some(above)
+    };
+    ["END", "EOF"].into_iter().find_map(above).unwrap_or(text)
 }
 
 /// A title starts with words that are not numbers, and that the lines `below` do not use.

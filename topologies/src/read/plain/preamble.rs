@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use election_core::Network;
 
 use super::{Attempt, Proof, Reading};
-use crate::read::lines::{Line, Lines, whole};
+use crate::read::lines::{Line, Lines, is_port, whole};
 use crate::read::{Builder, Fault, Format};
 use crate::read::{names::key, numbers::is_number};
 
@@ -226,9 +226,4 @@ fn numbers(line: Line) -> Option<Vec<usize>> {
 
 fn is_host(id: &str, host: &str, port: &str) -> bool {
     !is_number(host) && (is_port(port) || (whole(id).is_some() && whole(port).is_some()))
-}
-
-/// Ports below 1024 need privileges, so a smaller number is more likely a weight.
-fn is_port(word: &str) -> bool {
-    whole(word).is_some_and(|port| (1000..=65535).contains(&port))
 }

@@ -8,7 +8,8 @@ use super::preamble::{HOST_WORDS, Listing, Naming, Preamble};
 use super::{Attempt, Proof, Request};
 use crate::memory;
 use crate::read::builder::{Builder, parse_weight};
-use crate::read::{Cause, Fault, Format, error::excerpt, lines::Line, names::key};
+use crate::read::lines::{Line, whole};
+use crate::read::{Cause, Fault, Format, error::excerpt, names::key};
 
 /// A file with no more words than this can be symmetric by chance.
 const FEW_WORDS: usize = 10;
@@ -48,6 +49,12 @@ pub(super) fn read(preamble: &Preamble, request: &Request) -> Vec<Attempt> {
     lists.sort_by_key(|(_, _, arcs)| arcs.one_way);
     faults.retain(|fault| is_evident || fault.is_ambiguity());
     let furthest = faults.into_iter().rev().max_by_key(|fault| (fault.is_ambiguity(), fault.0.0));
+    // Above the lines of the nodes 0 to 4, `5` is their count and not a node on no link.
+    lists.retain(|(_, builder, arcs)| {
+        preamble.nodes.is_some()
+            || whole(builder.key(0)) != Some(builder.nodes() - 1)
+            || arcs.touch(0)
+    });
     let judged = lists.into_iter().filter_map(|(form, builder, arcs)| form.judge(builder, &arcs));
     judged.chain(furthest.map(Err)).collect()
 }
@@ -149,7 +156,7 @@ impl Form<'_, '_> {
             let message = format!(
                 "as an adjacency list, {from:?} lists {to:?} but {to:?} does not list {from:?}; \
                  list each link from both ends{}",
-                if self.has_heads { advice } else { "" }
+                if self.has_heads && arcs.are_distinct() { advice } else { "" }
             );
             let is_telling = self.sample.is_ragged && !self.is_weighted;
             return is_telling.then(|| Err(Cause::Syntax(message).into()));

@@ -86,7 +86,13 @@ impl<'a> Form<'_, 'a> {
     fn cells(&self, line: Line<'a>) -> Vec<Cow<'a, str>> {
         match self.separator {
             Some(separator) => rows::cells(line.text, separator),
-            None => line.words().map(Cow::from).collect(),
+            None => match line.start(usize::MAX)[..] {
+                // A row of 0 and 1 may have nothing between its cells.
+                [bits] if bits.len() > 2 && bits.bytes().all(|bit| matches!(bit, b'0' | b'1')) => {
+                    bits.matches(['0', '1']).map(Cow::from).collect()
+                }
+                ref words => words.iter().copied().map(Cow::from).collect(),
+            },
         }
     }
 

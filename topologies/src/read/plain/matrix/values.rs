@@ -80,10 +80,12 @@ impl Matrix {
         let largest = self.off_diagonal().reduce(f64::max)?;
         let next = self.off_diagonal().filter(|&value| value < largest).reduce(f64::max)?;
         let digits = largest.to_string();
-        let is_round = digits.bytes().all(|digit| digit == b'9')
-            || digits.trim_end_matches('0') == "1"
-            || largest == f64::from(i32::MAX);
-        (is_round && largest >= 99.0 && largest >= 5.0 * next).then_some(largest)
+        let is_nines = digits.bytes().all(|digit| digit == b'9');
+        // Such as 32767, the most that a type of integer holds.
+        let is_limit = largest > 32000.0 && (largest + 1.0).log2().fract() == 0.0;
+        let is_round = digits.trim_end_matches('0') == "1" && largest >= 5.0 * next;
+        (largest >= 99.0 && (is_round || (is_nines || is_limit) && largest >= 2.0 * next))
+            .then_some(largest)
     }
 
     /// The numbers that stand for no link between two nodes. If there are two, one may be a weight.
