@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use election_core::Network;
 
-use super::{Attempt, Proof, Reading};
+use super::{Attempt, Proof, Reading, SAMPLE};
 use crate::read::lines::{Line, Lines, is_port, whole};
 use crate::read::{Builder, Fault, Format};
 use crate::read::{names::key, numbers::is_number};
@@ -111,7 +111,7 @@ impl<'a> Preamble<'a> {
     fn with_lone_number(&self) -> Option<Self> {
         let mut body = self.body.clone();
         let [number] = numbers(body.next()?)?[..] else { return None };
-        let is_followed = body.peek()?.start(2).len() > 1;
+        let is_followed = body.clone().take(SAMPLE).any(|line| line.start(2).len() > 1);
         (self.others.is_empty() && is_followed).then(|| Self {
             others: vec![number],
             body,
@@ -123,7 +123,10 @@ impl<'a> Preamble<'a> {
         let (mut body, nodes) = (self.body.clone(), self.nodes?);
         let line = body.next()?;
         let is_repeated = body.peek().is_some_and(|next| next.text == line.text);
-        (line.words().count() == nodes && !is_repeated).then_some(())?;
+        // Below the ids 1 to n, the line of a first node that neighbours all others is the same.
+        let counts_from = |first| line.words().zip(first..).all(|(word, n)| whole(word) == Some(n));
+        (line.words().count() == nodes && (!is_repeated || counts_from(0) || counts_from(1)))
+            .then_some(())?;
         let keys = line.words().map(|word| (key(word), line.at)).collect();
         Some(Self { listing: Listing::Row, keys, body, ..self.clone() })
     }

@@ -49,11 +49,12 @@ pub(super) fn read(preamble: &Preamble, request: &Request) -> Vec<Attempt> {
     lists.sort_by_key(|(_, _, arcs)| arcs.one_way);
     faults.retain(|fault| is_evident || fault.is_ambiguity());
     let furthest = faults.into_iter().rev().max_by_key(|fault| (fault.is_ambiguity(), fault.0.0));
-    // Above the lines of the nodes 0 to 4, `5` is their count and not a node on no link.
+    // Above the lines of the nodes 0 to 4, `5` and any count of links are not nodes on no link.
     lists.retain(|(_, builder, arcs)| {
-        preamble.nodes.is_some()
-            || whole(builder.key(0)) != Some(builder.nodes() - 1)
-            || arcs.touch(0)
+        let is_count = [1, 2]
+            .iter()
+            .any(|counts| whole(builder.key(0)) == builder.nodes().checked_sub(*counts));
+        preamble.nodes.is_some() || !is_count || arcs.touch(0)
     });
     let judged = lists.into_iter().filter_map(|(form, builder, arcs)| form.judge(builder, &arcs));
     judged.chain(furthest.map(Err)).collect()
