@@ -5,6 +5,9 @@ use super::{error::excerpt, numbers::is_number};
 /// How many attributes are remembered.
 const MOST: usize = 32;
 
+/// How many links show that an attribute holds numbers. The rest are only counted.
+const SAMPLE: u64 = 1000;
+
 /// Numbers that identify a link or say how to draw it, and the Topology Zoo's capacities.
 const NEVER_WEIGHTS: [&str; 10] = [
     "",
@@ -35,6 +38,7 @@ struct Attribute {
 
 impl Attributes {
     /// Records that so many `links` have the attribute, with this value.
+    #[inline]
     pub fn record(&mut self, name: &str, value: &str, links: u64) {
         let place = self.0.iter().position(|known| known.name == name).unwrap_or(self.0.len());
         if place == self.0.len() && place < MOST {
@@ -42,12 +46,14 @@ impl Attributes {
         }
         let Some(attribute) = self.0.get_mut(place).filter(|known| !known.is_text) else { return };
         let value = value.trim_ascii();
-        if !value.is_empty() {
-            attribute.is_text = !value.bytes().all(|b| b.is_ascii_digit()) && !is_number(value);
-            attribute.links = attribute.links.saturating_add(links);
-            attribute.varies =
-                attribute.varies || *attribute.first.get_or_insert_with(|| value.into()) != value;
+        if value.is_empty() {
+            return;
         }
+        if !attribute.varies || attribute.links < SAMPLE {
+            attribute.is_text = !is_number(value);
+            attribute.varies |= *attribute.first.get_or_insert_with(|| value.into()) != value;
+        }
+        attribute.links = attribute.links.saturating_add(links);
     }
 
     pub fn names(&self) -> Vec<String> {

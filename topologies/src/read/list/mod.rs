@@ -37,6 +37,8 @@ pub(super) fn read(
     let layout = Layout::of(text, start, format, extra, builder)?;
     let mut rows = Rows::new(text, layout.start, layout.separator);
     let (mut row, mut weights) = (Row::default(), Weights::new(layout.separator));
+    let headings = layout.header.iter().flat_map(|header| header.texts().enumerate());
+    let attributes = Vec::from_iter(headings.filter(|(column, _)| !layout.ends.contains(column)));
     while rows.next_into(&mut row)? {
         // Files that were joined together repeat their header.
         if layout.header.as_ref().is_some_and(|header| header.texts().eq(row.texts())) {
@@ -56,10 +58,10 @@ pub(super) fn read(
         }
         let [from, to] = layout.ends.map(|column| names::key(row.get(column)));
         builder.link_keys([&from, &to], weight, at)?;
-        if let Some(header) = layout.header.as_ref().filter(|_| builder.wants_attributes()) {
-            for column in (0..layout.width).filter(|column| !layout.ends.contains(column)) {
-                builder.record_attribute(header.get(column), row.get(column), 1);
-            }
+        for &(column, heading) in
+            attributes.iter().take_while(|(column, _)| *column < row.cells.len())
+        {
+            builder.record_attribute(heading, row.get(column), 1);
         }
     }
     let stands_alone = builder.first_link_stands_alone() && !is_number(builder.key(0));
