@@ -66,7 +66,11 @@ pub(crate) fn inputs<'a>(networks: &[&'a String], ids: Option<&'a str>) -> Vec<&
 impl Args {
     /// Refuses the options for files if none of these `networks` is one.
     pub(crate) fn vet(&self, networks: &[&String]) -> Result<()> {
-        let given = [("--format", self.format.is_some()), ("--weight", self.weight.is_some())];
+        let given = [
+            ("--format", self.format.is_some()),
+            ("--weight", self.weight.is_some()),
+            ("--encoding", self.encoding.is_some()),
+        ];
         let has_file = networks.iter().any(|name| is_file(name));
         for (option, is_given) in given {
             ensure!(
@@ -76,6 +80,20 @@ impl Args {
             );
         }
         Ok(())
+    }
+
+    /// These options as a plan of `version` means them. In version 1, the extension alone gave a
+    /// file's format, and text was UTF-8.
+    pub(crate) fn planned(&self, version: u32) -> Self {
+        use Format::{Csv, Dot, EdgeList, Gml, GraphMl, Json, Tsv};
+        if version > 1 {
+            return self.clone();
+        }
+        let format = self.format.unwrap_or(match Format::of_path(self.source.as_ref()) {
+            format @ (GraphMl | Gml | Dot | Json | Csv | Tsv) => format,
+            _ => EdgeList,
+        });
+        Self { format: Some(format), encoding: "utf-8".parse().ok(), ..self.clone() }
     }
 
     pub(crate) fn load(&self) -> Result<Topology> {

@@ -56,6 +56,7 @@ fn a_form_is_run_or_refused() {
 fn other_options_that_cannot_be_obeyed_are_refused() {
     refuses("run mega-merger ring:4 --weight km", &["--weight is for files"]);
     refuses("inspect ring:4 --format gml", &["--format is for files"]);
+    refuses("inspect ring:4 --encoding latin1", &["--encoding is for files"]);
     refuses("run itai-rodeh ring:4 --param range=2 --param range=3", &["two values"]);
     refuses("view any.json --out any.html --dark", &["--dark is for figures"]);
     refuses("man --json", &["no JSON"]);

@@ -111,6 +111,15 @@ fn shards_of_version_1_merge_but_are_not_mixed_with_this_builds() {
 }
 
 #[test]
+fn a_plan_of_version_1_merges_though_its_files_are_now_read_otherwise() {
+    let (_keep, out) = stored("version-1-files");
+    let points = &json(&format!("merge {out}"), 0)["points"];
+    // The first, a matrix of 5 nodes, was read as links between 3. The second is now refused.
+    assert_eq!([0, 1].map(|row| &points[row]["nodes"]), [3, 0]);
+    assert_eq!([0, 1].map(|row| &points[row]["runs"]), [2, 2]);
+}
+
+#[test]
 fn a_plan_of_version_1_is_said_to_cover_what_it_did() {
     let merged = |name, code| {
         let (_keep, out) = stored(name);

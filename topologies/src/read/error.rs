@@ -51,7 +51,7 @@ pub enum Cause {
     /// It is not text in the encoding that it was taken to have.
     #[error(
         "this is not {0} text; unpack the file if it is compressed, \
-         or name its encoding, as in --encoding windows-1252"
+         save it as UTF-8, or name a network's encoding, as in --encoding windows-1252"
     )]
     NotText(&'static str),
     /// The encoding that it declares, or that was asked for, is not known.

@@ -186,7 +186,7 @@ impl Args {
                 );
                 format!("complete:{nodes}").parse()?
             }
-            None => network.load_unnumbered()?,
+            None => network.planned(version).load_unnumbered()?,
         };
         let ids = if every_order { Some("ascending") } else { self.setup.ids.as_deref() };
         let mut setup = self.setup.on(topology, ids, about, links)?;

@@ -56,13 +56,22 @@ enum Source {
 
 impl Site {
     /// The networks that one argument stands for.
-    fn all(text: &str, args: &Args) -> Result<Vec<Self>> {
-        let ids = args.setup.ids.as_deref().map(network::ids).transpose()?;
+    fn all(text: &str, args: &Args, version: u32) -> Result<Vec<Self>> {
+        // A plan of version 1 is only ever merged, which needs no more of a file than its size.
+        let ids = match args.setup.ids.as_deref() {
+            Some(ids) if version == 1 && ids.starts_with('@') => Some(Ids::List(Vec::new())),
+            ids => ids.map(network::ids).transpose()?,
+        };
         if network::is_file(text) {
             let mut options = args.setup.network.clone();
             options.source = text.to_owned();
-            let file = options.load()?;
-            let (nodes, links) = (file.nodes(), file.links());
+            let (nodes, links, file) = match options.planned(version).load() {
+                Err(error) if version == 1 => {
+                    say!("note: {error}; its runs are merged, with 0 for its nodes and links");
+                    (0, 0, Topology::from_links(1, [])?)
+                }
+                file => file.map(|file| (file.nodes(), file.links(), file))?,
+            };
             let ids = ids.unwrap_or_else(|| file.default_ids());
             return Ok(vec![Self {
                 name: options.source,
@@ -119,7 +128,7 @@ impl<'a> Cases<'a> {
         }
         let mut sites = Vec::new();
         for text in args.networks() {
-            sites.extend(Site::all(text, args)?);
+            sites.extend(Site::all(text, args, version)?);
         }
         if args.summary {
             let is_alike = |site: &Site| site.is_ring() && site.shape() == sites[0].shape();
