@@ -1,4 +1,8 @@
-#![doc = include_str!("../README.md")]
+#![cfg_attr(feature = "files", doc = include_str!("../README.md"))]
+#![cfg_attr(
+    not(feature = "files"),
+    doc = "Networks to hold elections on: shapes, port labellings and ids."
+)]
 #![forbid(unsafe_code)]
 
 mod convert;
@@ -12,6 +16,7 @@ mod nodes;
 mod numbering;
 mod permutation;
 mod random;
+#[cfg(feature = "files")]
 mod read;
 mod recognise;
 pub mod seed;
@@ -20,6 +25,7 @@ mod spec;
 mod table;
 mod topology;
 mod wiring;
+#[cfg(feature = "files")]
 pub mod write;
 
 use memory::TooLarge;
@@ -30,6 +36,7 @@ pub use homonyms::Homonyms;
 pub use ids::Ids;
 pub use nodes::Position;
 pub use petgraph;
+#[cfg(feature = "files")]
 pub use read::{
     Cause, Encoding, Format, IdList, Limit, Loaded, Origin, ReadError, ReadOptions, Repairs, read,
     read_bytes, read_from, read_id_lists, read_ids,

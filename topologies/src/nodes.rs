@@ -28,6 +28,7 @@ impl Nodes {
         self.keys.len()
     }
 
+    #[cfg(feature = "files")]
     pub fn text_len(&self) -> usize {
         self.text.len()
     }
@@ -38,6 +39,7 @@ impl Nodes {
         self.keys.push(span);
     }
 
+    #[cfg(feature = "files")]
     pub fn set_key(&mut self, node: usize, key: &str) {
         self.keys[node] = self.store(key);
     }

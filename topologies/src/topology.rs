@@ -7,7 +7,7 @@ use rand::Rng;
 
 use crate::nodes::{Nodes, Position};
 use crate::recognise::recognise;
-use crate::{Ids, Origin, Stream, numbering::Numbering, seed, table::Table, wiring::Wiring};
+use crate::{Ids, Stream, numbering::Numbering, seed, table::Table, wiring::Wiring};
 
 /// A network, generated or read from a file. Cloning it is cheap.
 ///
@@ -22,7 +22,8 @@ pub struct Topology {
     pub(crate) numbering: Option<Numbering>,
     /// What the file says of the nodes, if there was one.
     pub(crate) described: Option<Arc<Nodes>>,
-    pub(crate) origin: Option<Arc<Origin>>,
+    #[cfg(feature = "files")]
+    pub(crate) origin: Option<Arc<crate::Origin>>,
     /// The sizes of the connected parts, unless the network is connected by design.
     parts: Option<Arc<[usize]>>,
 }
@@ -47,6 +48,7 @@ impl Topology {
             wiring,
             numbering: None,
             described: None,
+            #[cfg(feature = "files")]
             origin: None,
             parts: None,
         }
@@ -77,6 +79,7 @@ impl Topology {
 
     /// Whether this is a ring whose "right" only arrows can tell: it leads from node 0 to the
     /// higher-numbered of its neighbours.
+    #[cfg(feature = "files")]
     pub(crate) fn is_turned_ring(&self) -> bool {
         let next = |port| self.peer(End { node: 0, port }).node;
         self.shape == Shape::Ring
@@ -85,7 +88,8 @@ impl Topology {
     }
 
     /// How the network's file was read, if it had one.
-    pub fn origin(&self) -> Option<&Origin> {
+    #[cfg(feature = "files")]
+    pub fn origin(&self) -> Option<&crate::Origin> {
         self.origin.as_deref()
     }
 
@@ -156,8 +160,12 @@ impl Topology {
         let described = self.described.as_ref().map(|nodes| nodes.select(&kept));
         let numbering =
             self.numbering.clone().filter(|numbering| matches!(numbering, Numbering::Shuffled(_)));
-        let origin = self.origin.clone();
-        Self { numbering, origin, ..Self::from_table(Table::new(kept.len(), links), described) }
+        Self {
+            numbering,
+            #[cfg(feature = "files")]
+            origin: self.origin.clone(),
+            ..Self::from_table(Table::new(kept.len(), links), described)
+        }
     }
 
     /// The ids to use when none are asked for. A generated network gets random ones. A file gets

@@ -1,5 +1,7 @@
 //! GraphML, GML, DOT and JSON, as their specifications and common programs have them.
 
+#![cfg(feature = "files")]
+
 mod common;
 
 use common::{assert_errors, links, load, names, try_load};

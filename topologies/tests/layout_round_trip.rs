@@ -1,6 +1,8 @@
 //! Random networks, written in each plain layout, read back the same with no option. Damage to a
 //! fact that the layout repeats is refused or reported.
 
+#![cfg(feature = "files")]
+
 mod seeded;
 
 use std::collections::BTreeMap;

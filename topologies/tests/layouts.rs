@@ -1,5 +1,7 @@
 //! Text that does not say what it is: matrices, adjacency lists, counts, and the small formats.
 
+#![cfg(feature = "files")]
+
 mod common;
 
 use common::{assert_errors, links, load, names};

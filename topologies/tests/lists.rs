@@ -1,5 +1,7 @@
 //! Edge lists, tables and files of ids, as people save and type them.
 
+#![cfg(feature = "files")]
+
 mod common;
 
 use std::{fs, path::PathBuf};

@@ -1,5 +1,7 @@
 //! Random networks, written in each format, read back the same.
 
+#![cfg(feature = "files")]
+
 mod seeded;
 
 use std::collections::BTreeMap;
