@@ -78,10 +78,13 @@ impl<'a> Preamble<'a> {
         };
         let mut all = Vec::new();
         for counts in [counts.with_lone_number(), Some(counts)].into_iter().flatten() {
-            let row = counts.with_row();
-            let rooted = row.as_ref().and_then(Self::with_lone_number);
-            all.extend([counts.with_lines(), row, rooted, Some(counts)].into_iter().flatten());
+            for listed in [counts.with_lines(), counts.with_row()].into_iter().flatten() {
+                let numbered = listed.with_lone_number();
+                all.extend([Some(listed), numbered].into_iter().flatten());
+            }
+            all.push(counts);
         }
+        all.extend(Vec::from_iter(all.iter().filter_map(Self::with_last_number)));
         // METIS has three numbers. Only a list of hosts shows that more are not a row of the body.
         all.retain(|preamble| preamble.others.len() <= 2 || preamble.has_hosts());
         all.sort_by_key(|preamble| preamble.listing == Listing::Absent);
@@ -117,6 +120,17 @@ impl<'a> Preamble<'a> {
             body,
             ..self.clone()
         })
+    }
+
+    /// Below links that are counted, a number alone on the last line is a root or a source.
+    fn with_last_number(&self) -> Option<Self> {
+        let Lines { text, at } = self.body;
+        let (above, last) = text.trim_end().rsplit_once(['\n', '\r'])?;
+        let (&[links], &[root]) = (&self.others[..], &numbers(Line { at, text: last })?[..]) else {
+            return None;
+        };
+        let body = Lines { text: above, at };
+        body.number(links).then(|| Self { others: vec![links, root], body, ..self.clone() })
     }
 
     fn with_row(&self) -> Option<Self> {

@@ -184,7 +184,9 @@ impl Form<'_, '_> {
             _ if has_few_slips => Some(Proof::Fits),
             _ if self.is_weighted && !self.sample.shows_weights => None,
             _ if one_way == arcs.len() && (is_like_networkx || is_like_ring) => Some(Proof::Fits),
-            _ if is_vouched_for && self.has_heads => Some(Proof::Fits),
+            _ if (is_vouched_for || self.sample.shows_weights) && self.has_heads => {
+                Some(Proof::Fits)
+            }
             _ => self.is_asked.then_some(Proof::Repaired),
         }
     }
