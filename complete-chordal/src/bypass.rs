@@ -99,7 +99,7 @@ pub struct Bypass<I, R> {
     routes: R,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, StateName)]
 enum State<I> {
     Asleep(Candidates),
     Candidate {
@@ -114,6 +114,7 @@ enum State<I> {
 
 impl<I: Id, R: Routes> Bypass<I, R> {
     pub(crate) fn with_routes(id: I, routes: R, candidates: Candidates) -> Self {
+        let candidates = R::DESCRIPTION.expect_form(candidates);
         Self { id, state: State::Asleep(candidates), gaps: [1, 1], routes }
     }
 
@@ -210,6 +211,10 @@ impl<I: Id, R: Routes> Entity for Bypass<I, R> {
     fn phase(&self) -> Option<u64> {
         Some(if let State::Candidate { stage, .. } = self.state { stage.into() } else { 0 })
     }
+
+    fn state_name(&self) -> Option<&'static str> {
+        Some(self.state.state_name())
+    }
 }
 
 impl<I: Id, R: Routes> Protocol for Bypass<I, R> {
@@ -232,7 +237,7 @@ pub(crate) const fn described(name: &'static str, restrictions: Restrictions) ->
 
 /// The most messages, if crossing every gap of a ring of r nodes takes at most `hops(r)`. Each stage
 /// does so in both directions, on rings of at most n, k, ⌊k/2⌋, ⌊k/4⌋, ... and at least 2 nodes.
-pub(crate) fn most_messages(facts: &Facts<'_>, hops: impl Fn(u64) -> u64) -> u64 {
+pub(crate) fn most_messages(facts: &InstanceInfo<'_>, hops: impl Fn(u64) -> u64) -> u64 {
     let later = iter::successors(Some(facts.candidates), |size| Some(size / 2));
     let rings = iter::once(facts.nodes).chain(later).take_while(|&size| size >= 2);
     2 * rings.map(hops).sum::<u64>() + facts.nodes - 1

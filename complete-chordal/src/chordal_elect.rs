@@ -27,7 +27,7 @@
 
 use alloc::{boxed::Box, collections::BTreeSet, string::String, vec::Vec};
 
-use election_core::{Label, prelude::*};
+use election_core::{PortLabel, prelude::*};
 
 use crate::bypass::{Bypass, Direction, Routes, described, most_messages};
 
@@ -88,7 +88,7 @@ impl Routes for Chords {
 
     fn of<I>(local: &Local<'_, I>) -> Self {
         Self::new(local.chords(), local.degree(), |port| match local.label(port) {
-            Some(Label::Distance(distance)) => distance,
+            Some(PortLabel::Distance(distance)) => distance,
             // Forced onto another network, the node takes it for a complete graph.
             _ => port.0 + 1,
         })
@@ -105,7 +105,7 @@ impl Routes for Chords {
     }
 }
 
-fn has_chords(facts: &Facts<'_>) -> Result<(), String> {
+fn has_chords(facts: &InstanceInfo<'_>) -> Result<(), String> {
     let is_complete = facts.network.degree(0) as u64 + 1 == facts.nodes;
     if is_complete || facts.network.chords().first() == Some(&1) {
         return Ok(());

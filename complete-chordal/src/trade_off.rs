@@ -181,11 +181,11 @@ impl<I: Id> Protocol for TradeOff<I> {
 }
 
 /// The stage at which a candidate becomes a finalist: q.
-fn goal(facts: &Facts<'_>) -> u64 {
+fn goal(facts: &InstanceInfo<'_>) -> u64 {
     facts.nodes.div_ceil(facts.parameter(K.name))
 }
 
-fn most_claims(facts: &Facts<'_>) -> u64 {
+fn most_claims(facts: &InstanceInfo<'_>) -> u64 {
     (facts.nodes - 1) * (facts.nodes / goal(facts))
 }
 

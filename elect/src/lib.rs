@@ -12,24 +12,27 @@ macro_rules! say {
 mod catalogue;
 mod cli;
 mod commands;
-mod conditions;
-mod export;
+mod drawing;
 mod files;
-mod json;
-mod key;
-mod network;
-mod outcome;
-mod setup;
+mod gauge;
+mod options;
+mod output;
+mod plans;
+mod print;
+mod progress;
+#[cfg(feature = "sockets")]
 mod sockets;
-mod story;
-mod text;
-mod view;
-mod weight;
+mod steps;
+mod watchdog;
 
 pub use catalogue::Catalogue;
 pub use election_core::*;
-pub use key::Key;
+#[cfg(feature = "sockets")]
+pub use election_runtime as runtime;
 pub use {
-    election_runtime as runtime, election_simulator as simulator,
-    election_topologies as topologies, election_verify as verify,
+    election_simulator as simulator, election_topologies as topologies, election_verify as verify,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../tests/released/examples.md")]
+mod released {}

@@ -16,7 +16,7 @@ pub struct Costs {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Counts {
-    /// By kind, and then the notifications.
+    /// By kind. The notifications are last.
     messages: [u64; MOST_KINDS + 1],
     fields: Size,
 }
@@ -24,19 +24,27 @@ pub struct Counts {
 impl Costs {
     /// Nothing so far, for a protocol whose messages are `M`.
     pub fn of<M: Message>() -> Self {
-        const {
-            assert!(M::KINDS.len() <= MOST_KINDS, "a protocol may have at most 23 kinds of message")
-        };
-        Self { kinds: M::KINDS, counts: Counts::default(), memory: Size::NOTHING }
+        Self::new(M::KINDS)
+    }
+
+    /// Nothing so far, for a protocol with these `kinds` of message.
+    ///
+    /// # Panics
+    /// If there are more than 23.
+    #[inline]
+    pub fn new(kinds: &'static [&'static str]) -> Self {
+        assert!(kinds.len() <= MOST_KINDS, "a protocol may have at most 23 kinds of message");
+        Self { kinds, counts: Counts::default(), memory: Size::NOTHING }
     }
 
     /// Adds one message.
     #[inline(always)]
     pub fn count<M: Message>(&mut self, message: &M) {
         let heading = match message.kind() {
-            Kind::Election(kind) if kind < M::KINDS.len() => kind,
+            // The first test is made at compile time, unless the message's type is erased.
+            Kind::Election(kind) if kind < M::KINDS.len() || kind < self.kinds.len() => kind,
             Kind::Election(kind) => panic!("kind {kind} is not an index into `Message::KINDS`"),
-            Kind::Notification => M::KINDS.len(),
+            Kind::Notification => MOST_KINDS,
         };
         self.counts.messages[heading] += 1;
         self.counts.fields = self.counts.fields + message.size();
@@ -83,12 +91,16 @@ impl Costs {
     /// The final announcement.
     #[inline]
     pub fn notification(&self) -> u64 {
-        self.counts.messages[self.kinds.len()]
+        self.counts.messages[MOST_KINDS]
     }
 
     /// The count for each of the protocol's kinds of message, and then for `notify`.
     pub fn by_kind(&self) -> impl Iterator<Item = (&'static str, u64)> {
-        self.kinds.iter().copied().chain(["notify"]).zip(self.counts.messages)
+        self.kinds
+            .iter()
+            .copied()
+            .zip(self.counts.messages)
+            .chain([("notify", self.notification())])
     }
 
     /// The bits in all messages if an id takes `id_bits`: their fields, and a tag for the kind.

@@ -1,6 +1,7 @@
 //! What a protocol says about itself.
 
 use alloc::vec::Vec;
+use core::fmt;
 use core::ops::{Deref, RangeInclusive};
 
 use crate::{Candidates, Network, Parameters, Refusal, Restrictions};
@@ -41,8 +42,9 @@ pub struct Description {
     /// Whether it may keep state for every port, or send on them all. If not, a dense network
     /// needs memory only in proportion to its nodes.
     pub uses_every_link: bool,
-    /// If it does not, and yet can have many more messages under way than there are nodes: how many.
-    pub most_in_flight: Option<fn(&Facts<'_>) -> u64>,
+    /// The most messages that can be under way at once, for the estimate of memory. Give it if that is
+    /// far more than the number of nodes although the protocol does not use every link.
+    pub most_in_flight: Option<fn(&InstanceInfo<'_>) -> u64>,
     /// The most messages that it sends, the notification included.
     pub bound: Bound,
     /// How many it sends on average, where that is known exactly.
@@ -53,6 +55,7 @@ pub struct Description {
 
 impl Description {
     /// The form that runs when this one is `asked` for, unless the protocol lacks it.
+    #[inline]
     pub fn form(&self, asked: Candidates) -> Result<Candidates, Refusal> {
         let has = |form| self.forms.contains(&form);
         let usual = if has(Candidates::All) { Candidates::All } else { Candidates::Initiators };
@@ -60,6 +63,19 @@ impl Description {
             Candidates::Usual => Ok(usual),
             _ if has(asked) => Ok(asked),
             _ => Err(Refusal::Form { protocol: self.name, only: usual }),
+        }
+    }
+
+    /// The same, for an entity's constructor.
+    ///
+    /// # Panics
+    /// If the protocol lacks the form.
+    #[inline]
+    #[track_caller]
+    pub fn expect_form(&self, asked: Candidates) -> Candidates {
+        match self.form(asked) {
+            Ok(form) => form,
+            Err(refusal) => panic!("{refusal}"),
         }
     }
 
@@ -100,7 +116,7 @@ pub enum Promise {
     /// Roles may change until traffic stops, and only then make an election.
     Eventual,
     /// The same, with high probability: if several nodes draw the highest
-    /// [`lot`](crate::Entity::lot), they may all lead. Followers do not name the leader.
+    /// [`random_rank`](crate::Entity::random_rank), they may all lead. Followers do not name the leader.
     EventualUnlessTied,
 }
 
@@ -136,13 +152,38 @@ pub struct Bound {
     /// The limit as people write it, for n nodes, m links and k candidates.
     pub formula: &'static str,
     /// Its exact value. `None` where there is no worst case.
-    pub messages: Option<fn(&Facts<'_>) -> u64>,
+    pub messages: Option<Formula>,
+}
+
+/// A number that follows from the [`InstanceInfo`].
+#[derive(Clone, Copy)]
+pub enum Formula {
+    /// A plain function, as a constant description has.
+    Function(fn(&InstanceInfo<'_>) -> u64),
+    /// One that was made at run time, for a [`Definition`](crate::Definition) that was.
+    Closure(&'static (dyn Fn(&InstanceInfo<'_>) -> u64 + Sync)),
+}
+
+impl Formula {
+    /// Its value.
+    pub fn of(self, facts: &InstanceInfo<'_>) -> u64 {
+        match self {
+            Self::Function(value) => value(facts),
+            Self::Closure(value) => value(facts),
+        }
+    }
+}
+
+impl fmt::Debug for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Formula")
+    }
 }
 
 impl Bound {
     /// No run sends more than `messages`, which must not fall as more nodes initiate.
-    pub const fn at_most(formula: &'static str, messages: fn(&Facts<'_>) -> u64) -> Self {
-        Self { formula, messages: Some(messages) }
+    pub const fn at_most(formula: &'static str, messages: fn(&InstanceInfo<'_>) -> u64) -> Self {
+        Self { formula, messages: Some(Formula::Function(messages)) }
     }
 
     /// There is no worst case; `mean` says what to expect.
@@ -169,14 +210,14 @@ pub struct Parameter {
     /// What it means.
     pub about: &'static str,
     /// Its value unless the user gives one. It may read the parameters declared before it.
-    pub default: fn(&Facts<'_>) -> u64,
+    pub default: fn(&InstanceInfo<'_>) -> u64,
     /// The values that the entity can work with at all, even when forced. Whether a value is true
     /// of the network is for a [`Condition`](crate::Condition) to say.
-    pub allowed: fn(&Facts<'_>) -> RangeInclusive<u64>,
+    pub allowed: fn(&InstanceInfo<'_>) -> RangeInclusive<u64>,
 }
 
 /// An election seen from outside, as bounds, conditions and defaults need it.
-pub struct Facts<'a> {
+pub struct InstanceInfo<'a> {
     /// The network.
     pub network: &'a dyn Network,
     /// How many nodes: n.
@@ -193,7 +234,7 @@ pub struct Facts<'a> {
     pub(crate) ids: &'a dyn Ranked,
 }
 
-impl Facts<'_> {
+impl InstanceInfo<'_> {
     /// The value of a [`Parameter`].
     ///
     /// # Panics
@@ -214,17 +255,12 @@ pub(crate) fn declared(parameters: &Parameters, name: &str) -> u64 {
 
 /// Ids of any type, reduced to their order.
 pub(crate) trait Ranked {
-    fn count(&self) -> usize;
     /// Two nodes that have the same id.
     fn repeated(&self) -> Option<(usize, usize)>;
     fn ranks(&self) -> Vec<usize>;
 }
 
 impl<I: Ord + Clone, T: Deref<Target = [I]>> Ranked for T {
-    fn count(&self) -> usize {
-        self.len()
-    }
-
     fn repeated(&self) -> Option<(usize, usize)> {
         // Among a few ids, comparing every pair is several times as quick as sorting a copy.
         if self.len() <= 32 && (1..self.len()).all(|node| !self[..node].contains(&self[node])) {

@@ -60,6 +60,12 @@ pub trait Entity {
         (self.parent() == Some(port)).then_some(LinkState::Parent)
     }
 
+    /// The name of the node's state, for drawing. An enum of states can derive it, with
+    /// [`StateName`](crate::StateName).
+    fn state_name(&self) -> Option<&'static str> {
+        None
+    }
+
     /// The size of the node's variables now, if the protocol counts it. Its parameters are left
     /// out. Drivers ask after every step and report the peak, so this must take constant time.
     fn memory(&self) -> Option<Size> {
@@ -68,7 +74,7 @@ pub trait Entity {
 
     /// The random rank that the node drew, if the protocol's promise is
     /// [`EventualUnlessTied`](crate::Promise::EventualUnlessTied).
-    fn lot(&self) -> Option<u64> {
+    fn random_rank(&self) -> Option<u64> {
         None
     }
 }

@@ -3,43 +3,41 @@
 use alloc::{vec, vec::Vec};
 
 use crate::driver::Node;
-use crate::{
-    Candidates, Election, End, Entity, Failure, Port, Promise, Protocol, Role, Verdict, Winner,
-};
+use crate::{Admitted, Candidates, End, Entity, Failure, Id, Port, Promise, Role, Verdict, Winner};
 
 /// How a node ended: a [`Node`] itself, or its report from another machine.
-pub trait Ended<I> {
+pub trait FinalState<I> {
     /// What it decided.
     fn role(&self) -> Option<Role<&I>>;
     /// Whether it ever went back on a role that should have been final.
-    fn has_recanted(&self) -> bool;
+    fn has_changed_decision(&self) -> bool;
     /// Its entity's [`parent`](Entity::parent).
     fn parent(&self) -> Option<Port>;
-    /// Its entity's [`lot`](Entity::lot).
-    fn lot(&self) -> Option<u64>;
+    /// Its entity's [`random_rank`](Entity::random_rank).
+    fn random_rank(&self) -> Option<u64>;
 }
 
-impl<E: Entity> Ended<E::Id> for Node<E> {
+impl<E: Entity> FinalState<E::Id> for Node<E> {
     fn role(&self) -> Option<Role<&E::Id>> {
         self.role()
     }
 
-    fn has_recanted(&self) -> bool {
-        self.has_recanted()
+    fn has_changed_decision(&self) -> bool {
+        self.has_changed_decision()
     }
 
     fn parent(&self) -> Option<Port> {
         self.entity().parent()
     }
 
-    fn lot(&self) -> Option<u64> {
-        self.entity().lot()
+    fn random_rank(&self) -> Option<u64> {
+        self.entity().random_rank()
     }
 }
 
 /// The nodes that woke by themselves, as far as bounds and winners depend on them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Starters {
+pub struct InitiatorSummary {
     /// How many there are.
     pub count: usize,
     /// The one with the smallest id, if that decides the winner.
@@ -50,96 +48,111 @@ pub struct Starters {
 ///
 /// Nodes can be added in any order, so a checker can merge end states that sum up alike.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Census<I> {
+pub struct RoleSummary<I> {
     leader: Option<usize>,
     /// The id that the leader has and that its followers name.
     named: Option<I>,
     /// Whether some node took part in an election, and whether some found it impossible.
-    voted: bool,
-    abstained: bool,
+    took_part: bool,
+    found_impossible: bool,
     /// Whether something is wrong whatever the other nodes did.
-    spoiled: bool,
-    lots: Lots,
+    is_wrong: bool,
+    ranks: Ranks,
 }
 
 /// What the nodes drew, where the promise excuses a tie.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-struct Lots {
+struct Ranks {
     highest: Option<u64>,
-    /// The leader's lot, and whether another leader drew it too.
+    /// The leader's rank, and whether another leader drew it too.
     leading: Option<u64>,
     tied: bool,
 }
 
-impl<I> Default for Census<I> {
+impl<I> Default for RoleSummary<I> {
     fn default() -> Self {
-        let lots = Lots::default();
-        Self { leader: None, named: None, voted: false, abstained: false, spoiled: false, lots }
+        let ranks = Ranks::default();
+        Self {
+            leader: None,
+            named: None,
+            took_part: false,
+            found_impossible: false,
+            is_wrong: false,
+            ranks,
+        }
     }
 }
 
-impl<P: Protocol> Election<'_, P> {
+impl<I: Id> Admitted<'_, I> {
     /// Whether the smallest initiator must win, rather than the smallest node or just any.
     pub fn elects_smallest_initiator(&self) -> bool {
-        P::DESCRIPTION.winner == Winner::Smallest && self.candidates() == Candidates::Initiators
+        self.description().winner == Winner::Smallest && self.candidates() == Candidates::Initiators
     }
 
-    /// Adds `node` to the `starters`.
+    /// Adds `node` to the `initiators`.
     #[inline]
-    pub fn note_starter(&self, starters: &mut Starters, node: usize) {
-        starters.count += 1;
+    pub fn note_initiator(&self, initiators: &mut InitiatorSummary, node: usize) {
+        initiators.count += 1;
         if self.elects_smallest_initiator()
-            && starters.smallest.is_none_or(|best| self.ids()[node] < self.ids()[best])
+            && initiators.smallest.is_none_or(|best| self.ids()[node] < self.ids()[best])
         {
-            starters.smallest = Some(node);
+            initiators.smallest = Some(node);
         }
     }
 
-    /// Adds `node`, which ended in `state`, to a `census`.
+    /// Adds `node`, which ended in `state`, to the summary of `roles`.
     #[inline]
-    pub fn note_end(&self, census: &mut Census<P::Id>, node: usize, state: &impl Ended<P::Id>) {
-        let mut differs = |id: &P::Id| census.named.get_or_insert_with(|| id.clone()) != id;
+    pub fn note_end(
+        &self,
+        roles: &mut RoleSummary<I>,
+        node: usize,
+        state: &(impl FinalState<I> + ?Sized),
+    ) {
+        let mut differs = |id: &I| roles.named.get_or_insert_with(|| id.clone()) != id;
         let role = state.role();
-        let excuses_ties = P::DESCRIPTION.promise == Promise::EventualUnlessTied;
-        let lot = state.lot().filter(|_| excuses_ties);
-        census.lots.highest = census.lots.highest.max(lot);
+        let excuses_ties = self.description().promise == Promise::EventualUnlessTied;
+        let rank = state.random_rank().filter(|_| excuses_ties);
+        roles.ranks.highest = roles.ranks.highest.max(rank);
         let wrong = match role {
             None => true,
-            Some(Role::Leader) if lot.is_some() && lot == census.lots.leading => {
-                census.lots.tied = true;
+            Some(Role::Leader) if rank.is_some() && rank == roles.ranks.leading => {
+                roles.ranks.tied = true;
                 false
             }
             Some(Role::Leader) => {
-                census.lots.leading = lot;
-                differs(&self.ids()[node]) || census.leader.replace(node).is_some()
+                roles.ranks.leading = rank;
+                differs(&self.ids()[node]) || roles.leader.replace(node).is_some()
             }
             Some(Role::Follower(leader)) => differs(leader),
-            Some(Role::BlindFollower) => P::DESCRIPTION.names_leader,
-            Some(Role::Impossible) => P::DESCRIPTION.promise != Promise::ElectionIfPossible,
+            Some(Role::BlindFollower) => self.description().names_leader,
+            Some(Role::Impossible) => self.description().promise != Promise::ElectionIfPossible,
         };
-        census.abstained |= role == Some(Role::Impossible);
-        census.voted |= role != Some(Role::Impossible);
-        if wrong || census.spoiled || state.has_recanted() {
-            *census = Census { spoiled: true, ..Census::default() };
+        roles.found_impossible |= role == Some(Role::Impossible);
+        roles.took_part |= role != Some(Role::Impossible);
+        if wrong || roles.is_wrong || state.has_changed_decision() {
+            *roles = RoleSummary { is_wrong: true, ..RoleSummary::default() };
         }
     }
 
-    /// The verdict on a `census` of all the nodes. `None` if their roles make no election.
+    /// The verdict on a summary of the `roles` of all the nodes. `None` if their roles make no election.
     pub fn conclude(
         &self,
-        census: &Census<P::Id>,
-        starters: Starters,
+        roles: &RoleSummary<I>,
+        initiators: InitiatorSummary,
         sent: u64,
     ) -> Option<Verdict> {
-        let Lots { highest, leading, tied } = census.lots;
-        if census.spoiled || (census.voted && census.abstained) || (tied && leading != highest) {
+        let Ranks { highest, leading, tied } = roles.ranks;
+        if roles.is_wrong
+            || (roles.took_part && roles.found_impossible)
+            || (tied && leading != highest)
+        {
             return None;
         }
-        let leader = if census.abstained { None } else { Some(census.leader?) };
-        if let Some(failure) = leader.and_then(|leader| self.wrong_winner(leader, starters)) {
+        let leader = if roles.found_impossible { None } else { Some(roles.leader?) };
+        if let Some(failure) = leader.and_then(|leader| self.wrong_winner(leader, initiators)) {
             return Some(Verdict::Failed(failure));
         }
-        Some(match self.over_bound(starters.count, sent) {
+        Some(match self.over_bound(initiators.count, sent) {
             Some(failure) => Verdict::Failed(failure),
             None if tied => Verdict::Tied,
             None => leader.map_or(Verdict::Impossible, Verdict::Elected),
@@ -154,45 +167,52 @@ impl<P: Protocol> Election<'_, P> {
     }
 
     /// The verdict on a run whose traffic has stopped, with each node in its `state`.
-    pub fn judge<'n, S: Ended<P::Id> + 'n>(
+    pub fn judge<'n, S: FinalState<I> + 'n>(
         &self,
         state: impl Fn(usize) -> &'n S,
-        starters: Starters,
+        initiators: InitiatorSummary,
         sent: u64,
-    ) -> Verdict {
-        let mut census = Census::default();
-        (0..self.ids().len()).for_each(|node| self.note_end(&mut census, node, state(node)));
-        match self.conclude(&census, starters, sent) {
-            Some(Verdict::Elected(leader)) if P::DESCRIPTION.builds_tree => {
-                self.broken_tree(&state, leader).map_or(Verdict::Elected(leader), Verdict::Failed)
-            }
+    ) -> Verdict
+    where
+        I: 'n,
+    {
+        let any_state = &|node| state(node) as &dyn FinalState<I>;
+        let mut roles = RoleSummary::default();
+        (0..self.ids().len()).for_each(|node| self.note_end(&mut roles, node, state(node)));
+        match self.conclude(&roles, initiators, sent) {
+            Some(Verdict::Elected(leader)) if self.description().builds_tree => self
+                .broken_tree(any_state, leader)
+                .map_or(Verdict::Elected(leader), Verdict::Failed),
             Some(verdict) => verdict,
-            None => Verdict::Failed(self.blame(&state)),
+            None => Verdict::Failed(self.blame(any_state)),
         }
     }
 
     /// What is wrong already with a run that was cut short.
-    pub fn judge_unfinished<'n, S: Ended<P::Id> + 'n>(
+    pub fn judge_unfinished<'n>(
         &self,
-        state: &dyn Fn(usize) -> &'n S,
+        state: &dyn Fn(usize) -> &'n dyn FinalState<I>,
         sent: u64,
-    ) -> Option<Failure> {
-        let roles_are_final = P::DESCRIPTION.promise.roles_are_final();
+    ) -> Option<Failure>
+    where
+        I: 'n,
+    {
+        let roles_are_final = self.description().promise.roles_are_final();
         let unsafe_roles = roles_are_final.then(|| self.broken_safety(state)).flatten();
         unsafe_roles.or_else(|| self.over_bound(self.ids().len(), sent))
     }
 
     /// What is wrong with these roles, whatever the undecided nodes go on to do.
-    fn broken_safety<'n, S: Ended<P::Id> + 'n>(
-        &self,
-        state: &dyn Fn(usize) -> &'n S,
-    ) -> Option<Failure> {
+    fn broken_safety<'n>(&self, state: &dyn Fn(usize) -> &'n dyn FinalState<I>) -> Option<Failure>
+    where
+        I: 'n,
+    {
         let leaders = self.nodes_where(|node| state(node).role() == Some(Role::Leader));
-        let recanted = self.nodes_where(|node| state(node).has_recanted());
+        let changed_decision = self.nodes_where(|node| state(node).has_changed_decision());
         if leaders.len() > 1 {
             Some(Failure::SeveralLeaders(leaders))
         } else {
-            (!recanted.is_empty()).then_some(Failure::Recanted(recanted))
+            (!changed_decision.is_empty()).then_some(Failure::DecisionChanged(changed_decision))
         }
     }
 
@@ -200,11 +220,11 @@ impl<P: Protocol> Election<'_, P> {
         passing(self.ids().len(), &test)
     }
 
-    fn wrong_winner(&self, leader: usize, starters: Starters) -> Option<Failure> {
+    fn wrong_winner(&self, leader: usize, initiators: InitiatorSummary) -> Option<Failure> {
         let ids = self.ids();
-        let expected = match (P::DESCRIPTION.winner, self.candidates()) {
+        let expected = match (self.description().winner, self.candidates()) {
             (Winner::Other(_), _) => return None,
-            (Winner::Smallest, Candidates::Initiators) => starters.smallest?,
+            (Winner::Smallest, Candidates::Initiators) => initiators.smallest?,
             (Winner::Smallest, Candidates::All | Candidates::Usual) => {
                 let least = ids.iter().min().filter(|&least| *least != ids[leader])?;
                 ids.iter().position(|id| id == least)?
@@ -215,7 +235,10 @@ impl<P: Protocol> Election<'_, P> {
 
     /// Explains roles that make no election.
     #[cold]
-    fn blame<'n, S: Ended<P::Id> + 'n>(&self, state: &dyn Fn(usize) -> &'n S) -> Failure {
+    fn blame<'n>(&self, state: &dyn Fn(usize) -> &'n dyn FinalState<I>) -> Failure
+    where
+        I: 'n,
+    {
         if let Some(failure) = self.broken_safety(state) {
             return failure;
         }
@@ -228,20 +251,23 @@ impl<P: Protocol> Election<'_, P> {
         else {
             return Failure::NoLeader;
         };
-        let dissents = |node| {
-            let mut pair = Census::default();
+        let disagrees = |node| {
+            let mut pair = RoleSummary::default();
             self.note_end(&mut pair, leader, state(leader));
             self.note_end(&mut pair, node, state(node));
-            node != leader && (pair.spoiled || pair.abstained)
+            node != leader && (pair.is_wrong || pair.found_impossible)
         };
-        Failure::Dissent { leader, nodes: self.nodes_where(dissents) }
+        Failure::Disagreement { leader, nodes: self.nodes_where(disagrees) }
     }
 
-    fn broken_tree<'n, S: Ended<P::Id> + 'n>(
+    fn broken_tree<'n>(
         &self,
-        state: &dyn Fn(usize) -> &'n S,
+        state: &dyn Fn(usize) -> &'n dyn FinalState<I>,
         leader: usize,
-    ) -> Option<Failure> {
+    ) -> Option<Failure>
+    where
+        I: 'n,
+    {
         let (network, nodes) = (self.network(), self.ids().len());
         let parent = |node| {
             let port = state(node).parent().filter(|port| port.index() < network.degree(node))?;

@@ -1,6 +1,7 @@
 //! What nodes send each other, and what that costs.
 
-use core::{fmt::Debug, hash::Hash, iter::Sum, num::NonZeroU32, ops::Add};
+use core::fmt::{self, Debug};
+use core::{hash::Hash, iter::Sum, num::NonZeroU32, ops::Add};
 
 pub(crate) const MOST_KINDS: usize = 23;
 
@@ -42,6 +43,12 @@ pub trait Message: Clone + Eq + Hash + Debug {
 
     /// The size of its fields. The driver adds the bits that tell the kinds apart.
     fn size(&self) -> Size;
+
+    /// Writes a short form, to label the message in a picture. Derived, it is the variant's name and
+    /// its values, as in `Probe('a',5)`.
+    fn brief(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.fmt(f)
+    }
 }
 
 /// A part of a message that knows its size.
@@ -53,9 +60,15 @@ pub trait Message: Clone + Eq + Hash + Debug {
     message = "the size of a `{Self}` in a message is not known",
     note = "write it on the field, as in `#[size(Size::ID)]` or `#[size(Size::bits(8))]`, or derive `Field` for the type"
 )]
-pub trait Field {
+pub trait Field: Debug {
     /// What it adds to a message's [size](Message::size).
     fn field_size(&self) -> Size;
+
+    /// What it adds to a message's [short form](Message::brief). Derived for a struct with named
+    /// fields, it is their values.
+    fn field_brief(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.fmt(f)
+    }
 }
 
 macro_rules! counters {

@@ -51,7 +51,7 @@ pub struct End {
 /// labels, so port i of a hypercube is dimension i + 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub enum Label {
+pub enum PortLabel {
     /// Ring: to node v + 1.
     Right,
     /// Ring: to node v - 1.
@@ -195,7 +195,7 @@ pub trait Network {
     }
 
     /// Where `end` leads. Either every port has a label or none has.
-    fn label(&self, _end: End) -> Option<Label> {
+    fn label(&self, _end: End) -> Option<PortLabel> {
         None
     }
 
@@ -219,6 +219,11 @@ pub trait Network {
     /// Whether the ports carry labels. With no ports at all, none lacks one.
     fn is_oriented(&self) -> bool {
         self.degree(0) == 0 || self.label(End { node: 0, port: Port(0) }).is_some()
+    }
+
+    /// Where a message that is sent at `from` arrives, unless no link leads out from there.
+    fn destination(&self, from: End) -> Option<End> {
+        (from.port.index() < self.out_degree(from.node)).then(|| self.peer(from))
     }
 
     /// How many of `node`'s ports, from port 0 up, it may send on.

@@ -3,6 +3,6 @@
 #[doc(hidden)]
 pub use crate::election_core;
 pub use crate::{
-    Bound, Candidates, Class, Context, Description, Entity, Facts, Field, Id, Local, Message,
-    Parameter, Port, Protocol, Restrictions, Role, Size, Wake, Winner,
+    Bound, Candidates, Class, Context, Description, Entity, Field, Id, InstanceInfo, Local,
+    Message, Parameter, Port, Protocol, Restrictions, Role, Size, StateName, Wake, Winner,
 };

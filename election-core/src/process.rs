@@ -1,6 +1,6 @@
 //! One entity on a transport of the user's own.
 
-use crate::driver::{Node, Shelf};
+use crate::driver::{DeferredPool, Node};
 use crate::{Context, Entity, Port, Role, Wake};
 
 /// An entity with the model's rules around it: hand it what arrives, and carry off what it sends.
@@ -10,13 +10,13 @@ use crate::{Context, Entity, Port, Role, Wake};
 #[derive(Clone, Debug)]
 pub struct Process<E: Entity> {
     node: Node<E>,
-    shelf: Shelf<E::Message>,
+    pool: DeferredPool<E::Message>,
 }
 
 impl<E: Entity> Process<E> {
     /// A process that sleeps until it is started or a message comes.
     pub fn new(entity: E) -> Self {
-        Self { node: Node::new(entity, true), shelf: Shelf::default() }
+        Self { node: Node::new(entity, true), pool: DeferredPool::default() }
     }
 
     /// Makes this node an initiator. Does nothing if it is awake.
@@ -26,7 +26,7 @@ impl<E: Entity> Process<E> {
 
     /// Hands over a message. The process keeps it if the entity does not want it yet.
     pub fn deliver(&mut self, port: Port, message: E::Message, cx: &mut impl Context<E::Message>) {
-        self.node.deliver(port, message, &mut self.shelf, cx, |_, _, _, _| ());
+        self.node.deliver(port, message, &mut self.pool, cx, |_, _, _, _| ());
     }
 
     /// What the entity has decided.

@@ -5,11 +5,15 @@ use core::{fmt::Debug, hash::Hash};
 #[cfg(feature = "serde")]
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Candidates, Description, End, Entity, Label, Network, Parameters, Port, Weight};
+use crate::{Candidates, Description, End, Entity, Network, Parameters, Port, PortLabel, Weight};
 
 /// An [`Entity`] that says what it needs and promises, and can be set up at any node.
 ///
 /// Its state is plain data, so that the checker can fork and compare it.
+///
+/// It can be derived. `#[description(..)]` takes fields of the [`Description`], and may be repeated; the
+/// name is by default the type's, in lower case with hyphens. `#[create(..)]` takes a closure for
+/// [`create`](Self::create).
 pub trait Protocol: Entity + Clone + Eq + Hash + Debug {
     /// Its names, restrictions and bound.
     const DESCRIPTION: Description;
@@ -36,7 +40,7 @@ impl<I> Local<'_, I> {
     }
 
     /// Where `port` leads, if the network is oriented.
-    pub fn label(&self, port: Port) -> Option<Label> {
+    pub fn label(&self, port: Port) -> Option<PortLabel> {
         self.network.label(End { node: self.node, port })
     }
 
@@ -71,6 +75,6 @@ pub trait Registry {
     /// Takes note of the protocol `P`.
     fn add<P>(&mut self)
     where
-        P: Protocol<Id = Self::Id> + Send + Sync + 'static,
-        P::Message: Serialize + DeserializeOwned + Send + Sync;
+        P: Protocol<Id = Self::Id> + crate::Erasable + Sync,
+        P::Message: Serialize + DeserializeOwned + Sync;
 }

@@ -3,14 +3,14 @@
 use alloc::string::String;
 use core::fmt;
 
-use crate::{Facts, Links, Network, Shape, Unmet, component_sizes};
+use crate::{InstanceInfo, Links, Network, Shape, Unmet, component_sizes};
 
 /// What a protocol needs, besides a connected network of reliable links.
 #[derive(Clone, Copy, Debug)]
 pub struct Restrictions {
     /// The networks that it is for.
     pub class: Class,
-    /// Whether ports must carry their [`Label`](crate::Label)s.
+    /// Whether ports must carry their [`PortLabel`](crate::PortLabel)s.
     pub oriented: bool,
     /// Whether links must keep order.
     pub fifo: bool,
@@ -26,7 +26,7 @@ pub struct Condition {
     /// The restriction in a few words.
     pub summary: &'static str,
     /// An error says what is wrong and the way out, in words that follow the protocol's name.
-    pub check: fn(&Facts<'_>) -> Result<(), String>,
+    pub check: fn(&InstanceInfo<'_>) -> Result<(), String>,
 }
 
 impl Restrictions {
@@ -54,7 +54,7 @@ impl Restrictions {
     pub const fn provided(
         self,
         summary: &'static str,
-        check: fn(&Facts<'_>) -> Result<(), String>,
+        check: fn(&InstanceInfo<'_>) -> Result<(), String>,
     ) -> Self {
         Self { condition: Some(Condition { summary, check }), ..self }
     }

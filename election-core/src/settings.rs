@@ -1,6 +1,7 @@
 //! The choices that a user makes about an election.
 
 use alloc::{collections::BTreeMap, string::String};
+use core::iter::Take;
 
 use crate::Wake;
 
@@ -12,7 +13,7 @@ pub trait Keyword: Copy + 'static {
     /// This value's name.
     fn keyword(self) -> &'static str;
 
-    /// The value with this name, in any letter case.
+    /// The value with this name, in upper or lower case.
     fn from_keyword(word: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|value| value.keyword().eq_ignore_ascii_case(word))
     }
@@ -31,6 +32,14 @@ pub enum Links {
     Fifo,
     /// Any message may overtake another.
     Unordered,
+}
+
+impl Links {
+    /// The order of delivery. Given the messages at one port that the node would take, oldest first,
+    /// it keeps those that may come next. So a message may pass any that the node defers.
+    pub fn deliverable<T: Iterator>(self, acceptable: T) -> Take<T> {
+        acceptable.take(if self == Self::Fifo { 1 } else { usize::MAX })
+    }
 }
 
 impl Keyword for Links {

@@ -14,7 +14,7 @@ pub enum Verdict {
     Elected(usize),
     /// Every node found that no election is possible, as the protocol allows.
     Impossible,
-    /// Several nodes drew the highest lot, and lead. That is no election, but it is the bad luck
+    /// Several nodes drew the highest rank, and lead. That is no election, but it is the bad luck
     /// that [`EventualUnlessTied`](crate::Promise::EventualUnlessTied) allows.
     Tied,
     /// The protocol broke a promise.
@@ -69,7 +69,7 @@ pub enum Failure {
     /// Every node decided, and none leads.
     NoLeader,
     /// Some nodes do not follow the leader.
-    Dissent {
+    Disagreement {
         /// The leader.
         leader: usize,
         /// The nodes that name another, or none.
@@ -85,7 +85,7 @@ pub enum Failure {
     /// The parent links from these nodes do not lead to the leader.
     BrokenTree(Vec<usize>),
     /// These nodes went back on a role.
-    Recanted(Vec<usize>),
+    DecisionChanged(Vec<usize>),
     /// More messages were sent than the bound allows.
     OverBound {
         /// How many were sent.
@@ -107,11 +107,11 @@ pub enum Failure {
     /// The node that everyone follows has crashed.
     LeaderCrashed(usize),
     /// Some schedule goes on for ever.
-    Endless,
+    Livelock,
     /// Every run ends in a [tie](Verdict::Tied), which is allowed only as bad luck.
     AlwaysTied,
     /// The same steps, taken again, led elsewhere.
-    Unrepeatable,
+    Nondeterministic,
 }
 
 impl Failure {
@@ -120,9 +120,9 @@ impl Failure {
         match self {
             Self::SeveralLeaders(nodes)
             | Self::Undecided(nodes)
-            | Self::Dissent { nodes, .. }
+            | Self::Disagreement { nodes, .. }
             | Self::BrokenTree(nodes)
-            | Self::Recanted(nodes) => nodes,
+            | Self::DecisionChanged(nodes) => nodes,
             Self::WrongWinner { leader: node, .. }
             | Self::NoSuchLink(End { node, .. })
             | Self::BrokenPhase(End { node, .. })
@@ -130,9 +130,9 @@ impl Failure {
             | Self::Panic { node, .. } => slice::from_ref(node),
             Self::NoLeader
             | Self::OverBound { .. }
-            | Self::Endless
+            | Self::Livelock
             | Self::AlwaysTied
-            | Self::Unrepeatable => &[],
+            | Self::Nondeterministic => &[],
         }
     }
 }
@@ -178,7 +178,7 @@ impl fmt::Display for Failure {
             Self::SeveralLeaders(all) => write!(f, "there are {} leaders: {nodes}", all.len()),
             Self::Undecided(_) => write!(f, "traffic stopped with {nodes} stuck, undecided"),
             Self::NoLeader => write!(f, "every node decided, and there is no leader"),
-            Self::Dissent { leader, .. } => {
+            Self::Disagreement { leader, .. } => {
                 write!(f, "node {leader} leads, but is not followed by {nodes}")
             }
             Self::WrongWinner { expected, .. } => {
@@ -187,7 +187,7 @@ impl fmt::Display for Failure {
             Self::BrokenTree(_) => {
                 write!(f, "the parent links from {nodes} do not end at the leader")
             }
-            Self::Recanted(_) => write!(f, "{nodes} decided and then changed role"),
+            Self::DecisionChanged(_) => write!(f, "{nodes} decided and then changed role"),
             Self::OverBound { sent, bound } => {
                 write!(f, "{sent} messages were sent, above the bound of {bound}")
             }
@@ -201,13 +201,13 @@ impl fmt::Display for Failure {
                     "{nodes} changed whether it accepts a message on {port:?} without changing its phase"
                 )
             }
-            Self::Unrepeatable => write!(
+            Self::Nondeterministic => write!(
                 f,
                 "a run does not repeat: handlers must depend on nothing but their input and the state that `Eq` compares"
             ),
             Self::LeaderCrashed(_) => write!(f, "everyone follows {nodes}, which has crashed"),
             Self::AlwaysTied => write!(f, "no run elects: the highest rank is always tied"),
-            Self::Endless => write!(f, "a run can go on for ever"),
+            Self::Livelock => write!(f, "a run can go on for ever"),
         }
     }
 }

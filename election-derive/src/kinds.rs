@@ -45,15 +45,20 @@ fn offset(parts: &mut Vec<TokenStream>, part: TokenStream) -> TokenStream {
     quote!(const { 0 #(+ <[&str]>::len(#before))* })
 }
 
-/// The name in `#[kind]`, or else the variant's own: `LetUsMerge` becomes `let-us-merge`.
+/// The name in `#[kind]`, or else the variant's own.
 fn name(variant: &Variant<'_>) -> Result<String> {
     if let Some(kind) = find(variant.attributes, "kind") {
         return Ok(kind.parse_args::<LitStr>()?.value());
     }
+    Ok(hyphenated(variant.name))
+}
+
+/// `LetUsMerge` becomes `let-us-merge`.
+pub(crate) fn hyphenated(identifier: &syn::Ident) -> String {
     let mut name = String::new();
-    for letter in variant.name.to_string().chars() {
+    for letter in identifier.to_string().chars() {
         name.extend((letter.is_uppercase() && !name.is_empty()).then_some('-'));
         name.extend(letter.to_lowercase());
     }
-    Ok(name)
+    name
 }

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{DeriveInput, Field, Ident, Result};
 
-use crate::variant::{Variant, find};
+use crate::variant::{Variant, find, is_parameter};
 
 pub(crate) fn of(input: &DeriveInput, variants: &[Variant<'_>]) -> Result<TokenStream> {
     let mut arms = Vec::new();
@@ -24,11 +24,7 @@ fn of_field(input: &DeriveInput, binding: &Ident, field: &Field) -> Result<Token
     } else if let Some(nested) = find(&field.attrs, "nested") {
         nested.meta.require_path_only()?;
         quote!(election_core::Message::size(#binding))
-    } else if input
-        .generics
-        .type_params()
-        .any(|parameter| parameter.ident == quote!(#ty).to_string())
-    {
+    } else if is_parameter(input, field) {
         quote!(election_core::Size::ID)
     } else {
         quote!(<#ty as election_core::Field>::field_size(#binding))

@@ -61,6 +61,11 @@ pub(crate) fn find<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a At
     attributes.iter().find(|attribute| attribute.path().is_ident(name))
 }
 
+/// Whether the type of `field` is one of the type parameters of `input`, which stand for ids.
+pub(crate) fn is_parameter(input: &DeriveInput, Field { ty, .. }: &Field) -> bool {
+    input.generics.type_params().any(|parameter| parameter.ident == quote!(#ty).to_string())
+}
+
 /// Refuses an attribute of ours that is repeated or not `allowed` here, as it would have no effect.
 fn check(attributes: &[Attribute], allowed: &[&str]) -> Result<()> {
     for (name, place) in [("kind", "type or variant"), ("nested", "field"), ("size", "field")] {

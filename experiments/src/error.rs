@@ -38,7 +38,7 @@ pub enum Error {
     Changed(String),
     /// The threads cannot be started.
     #[error("cannot start the threads: {0}")]
-    Threads(#[from] rayon::ThreadPoolBuildError),
+    Threads(io::Error),
 }
 
 impl Error {

@@ -22,4 +22,4 @@ pub use plan::Plan;
 pub use results::Point;
 pub use sizes::expand_sizes;
 pub use sweep::{Case, Progress, Shard, Sweep};
-pub use tally::{Mishap, Tally};
+pub use tally::{FirstFailure, Tally};

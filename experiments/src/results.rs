@@ -5,6 +5,7 @@ use std::io;
 use election_core::{Candidates, Description, Keyword};
 use serde_json::{Value, json};
 
+use crate::rings::{LowerBound, Table};
 use crate::{Statistics, Tally};
 
 /// The version of both formats.
@@ -33,7 +34,7 @@ pub struct Point {
     pub average: Option<f64>,
     /// The runs.
     pub tally: Tally,
-    /// The command that repeats the run in [`Tally::mishap`].
+    /// The command that repeats the run in [`Tally::first_failure`].
     pub replay: Option<String>,
 }
 
@@ -69,17 +70,26 @@ impl Point {
         json["candidates"] = self.candidates.keyword().into();
         self.alias.into_iter().for_each(|alias| json["alias"] = alias.into());
         json["by_kind"] = self.kinds().map(entry).collect();
-        if let Some(mishap) = &self.tally.mishap {
-            json["first_failure"] =
-                json!({"seed": mishap.seed, "reason": mishap.reason, "replay": self.replay});
+        if let Some(first_failure) = &self.tally.first_failure {
+            json["first_failure"] = json!({"seed": first_failure.seed, "reason": first_failure.reason, "replay": self.replay});
         }
         json
     }
 }
 
-/// The points as one JSON document.
-pub fn json(points: &[Point]) -> Value {
-    json!({"version": VERSION, "points": Value::from_iter(points.iter().map(Point::json))})
+/// The points, and any `summary` of them, as one JSON document.
+pub fn json(points: &[Point], summary: Option<&[Table<'_>]>) -> Value {
+    let mut json =
+        json!({"version": VERSION, "points": Value::from_iter(points.iter().map(Point::json))});
+    if let Some(tables) = summary {
+        json["summary"] = tables.iter().map(|table| (table.name, summary_json(table))).collect();
+    }
+    json
+}
+
+fn summary_json(table: &Table<'_>) -> Value {
+    let bound = |it: LowerBound| json!({"formula": it.formula, "average": table.growth(it)});
+    json!({"protocols": table.rows, "lower_bounds": table.lower_bounds.map(bound)})
 }
 
 const COLUMNS: [&str; 6] = ["min", "mean", "median", "max", "ci95_low", "ci95_high"];

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use election_core::Class;
+use serde::Serialize;
 
 use crate::Point;
 use crate::plot::{Curve, Figure, Scale, Stroke, per_n_log_n};
@@ -19,7 +20,7 @@ pub struct Table<'a> {
 }
 
 /// How one protocol's election messages grow. A fit needs three sizes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Row<'a> {
     /// The protocol's name.
     pub protocol: &'static str,
@@ -30,7 +31,9 @@ pub struct Row<'a> {
     /// That of the mean.
     pub average: Option<Growth>,
     /// Whether its worst ids were run.
+    #[serde(skip)]
     pub has_worst_ids: bool,
+    #[serde(skip)]
     sampled: Vec<&'a Point>,
 }
 
@@ -128,7 +131,7 @@ impl Table<'_> {
 }
 
 /// The leading term of a cost, such as `0.69 n log n`. Logarithms are to base 2.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Growth {
     /// The constant.
     pub factor: f64,

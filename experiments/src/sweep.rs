@@ -2,11 +2,10 @@
 
 use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{panic, thread};
 
 use election_topologies::seed::{self, Stream};
-use rayon::ThreadPoolBuilder;
-use rayon::iter::{ParallelBridge, ParallelIterator};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Tally};
@@ -142,17 +141,28 @@ impl Sweep {
         let round = || Some(Vec::from_iter(queues.iter_mut().filter_map(Iterator::next)));
         let batches = std::iter::from_fn(round).take_while(|round| !round.is_empty()).flatten();
 
+        let batches = Mutex::new(Some(batches));
         let ledger = Mutex::new((progress.runs(), progress, observe));
-        let work = |(case, seeds): (usize, Range<u64>)| {
+        let make = |(case, seeds): (usize, Range<u64>)| {
             let tally = measure(case, seeds.clone())?;
-            let (runs, progress, observe) =
-                &mut *ledger.lock().unwrap_or_else(PoisonError::into_inner);
+            let (runs, progress, observe) = &mut *lock(&ledger);
             *runs += tally.runs;
             progress.cases[case].add([seeds], tally);
             observe(progress, *runs as f64 / all as f64)
         };
-        let pool = ThreadPoolBuilder::new().num_threads(jobs.get()).build().map_err(Error::from)?;
-        pool.install(|| batches.par_bridge().try_for_each(work))?;
+        // An error takes the batches away, which stops the other threads.
+        let stop = |_: &_| *lock(&batches) = None;
+        let next = || lock(&batches).as_mut()?.next();
+        let work = || std::iter::from_fn(next).try_for_each(make).inspect_err(stop);
+        thread::scope(|scope| {
+            let spawn =
+                |_| thread::Builder::new().spawn_scoped(scope, work).map_err(Error::Threads);
+            let others: Result<Vec<_>, _> = (1..jobs.get()).map(spawn).collect();
+            let others = others.map_err(E::from).inspect_err(stop)?;
+            others.into_iter().fold(work(), |ended, other| {
+                ended.and(other.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
+            })
+        })?;
         Ok(ledger.into_inner().unwrap_or_else(PoisonError::into_inner).1)
     }
 
@@ -163,4 +173,8 @@ impl Sweep {
         let edge = |slot| first + (u128::from(case.runs) * slot / count) as u64;
         edge(slot)..edge(slot + 1)
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -16,7 +16,8 @@ pub struct Tally {
     /// How many met a limit.
     pub incomplete: u64,
     /// The failure with the least seed or, with none, the first incomplete run.
-    pub mishap: Option<Mishap>,
+    #[serde(rename = "mishap")]
+    pub first_failure: Option<FirstFailure>,
     /// The greatest bound that any run was held to.
     pub bound: Option<u64>,
     /// All messages.
@@ -33,7 +34,7 @@ pub struct Tally {
 
 /// A run that went wrong. Failures sort first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Mishap {
+pub struct FirstFailure {
     /// Whether it only met a limit.
     pub is_incomplete: bool,
     /// Its seed.
@@ -63,7 +64,7 @@ impl Tally {
         if !matches!(verdict, Verdict::Elected(_) | Verdict::Impossible) {
             let is_incomplete = matches!(verdict, Verdict::Incomplete(_));
             *if is_incomplete { &mut self.incomplete } else { &mut self.failures } += 1;
-            self.note(Some(Mishap { is_incomplete, seed, reason: verdict.to_string() }));
+            self.note(Some(FirstFailure { is_incomplete, seed, reason: verdict.to_string() }));
         }
     }
 
@@ -76,7 +77,7 @@ impl Tally {
         self.runs += other.runs;
         self.failures += other.failures;
         self.incomplete += other.incomplete;
-        self.note(other.mishap);
+        self.note(other.first_failure);
         self.bound = self.bound.max(other.bound);
         self.total.merge(other.total);
         self.election.merge(other.election);
@@ -87,7 +88,7 @@ impl Tally {
         self.time.merge(other.time);
     }
 
-    fn note(&mut self, mishap: Option<Mishap>) {
-        self.mishap = self.mishap.take().into_iter().chain(mishap).min();
+    fn note(&mut self, first_failure: Option<FirstFailure>) {
+        self.first_failure = self.first_failure.take().into_iter().chain(first_failure).min();
     }
 }

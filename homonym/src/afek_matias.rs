@@ -1,4 +1,4 @@
-//! **Afek-Matias**: anonymous nodes draw ranks that suit any size, and flood the largest.
+//! **Afek-Matias**: anonymous nodes draw random ranks that suit any size, and flood the largest.
 //!
 //! A node's rank is the number of tails that it flips before the first head, and then some random
 //! bits to break ties. However many nodes there are, only one or two are likely to flip the most
@@ -146,7 +146,7 @@ impl<I: Id> Entity for AfekMatias<I> {
         Some(rank + rank)
     }
 
-    fn lot(&self) -> Option<u64> {
+    fn random_rank(&self) -> Option<u64> {
         Some(u64::from(self.own.tails) << MOST_BITS | self.own.tiebreak)
     }
 }

@@ -56,7 +56,7 @@ pub struct ItaiRodeh<I = ()> {
     id: PhantomData<I>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, StateName)]
 enum State {
     Asleep,
     Active {
@@ -174,6 +174,10 @@ impl<I: Id> Entity for ItaiRodeh<I> {
     fn memory(&self) -> Option<Size> {
         Some(Size::bits(3) + Size::number(self.range.get() - 1))
     }
+
+    fn state_name(&self) -> Option<&'static str> {
+        Some(self.state.state_name())
+    }
 }
 
 impl<I: Id> Protocol for ItaiRodeh<I> {
@@ -193,7 +197,7 @@ impl<I: Id> Protocol for ItaiRodeh<I> {
     }
 }
 
-fn can_end(facts: &Facts<'_>) -> Result<(), String> {
+fn can_end(facts: &InstanceInfo<'_>) -> Result<(), String> {
     if facts.parameter(RANGE.name) < 2 {
         return Err(
             "needs two numbers to draw from, or every draw ties: set range=2 or more".into()

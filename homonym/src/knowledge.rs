@@ -48,7 +48,7 @@ pub(crate) const fn described(name: &'static str) -> Description {
     }
 }
 
-pub(crate) fn positive(_: &Facts<'_>) -> RangeInclusive<u64> {
+pub(crate) fn positive(_: &InstanceInfo<'_>) -> RangeInclusive<u64> {
     1..=u32::MAX.into()
 }
 
@@ -60,7 +60,7 @@ pub(crate) fn told<I>(local: &Local<'_, I>, parameter: &Parameter) -> NonZeroU32
 
 /// A `formula` of n and one `parameter`, or `u64::MAX` if it is larger.
 pub(crate) fn bound(
-    facts: &Facts<'_>,
+    facts: &InstanceInfo<'_>,
     parameter: &Parameter,
     formula: fn(u128, u128) -> u128,
 ) -> u64 {
@@ -69,7 +69,7 @@ pub(crate) fn bound(
 }
 
 /// The ring's labelling, unless it is symmetric.
-pub(crate) fn asymmetric(facts: &Facts<'_>) -> Result<Labelling, String> {
+pub(crate) fn asymmetric(facts: &InstanceInfo<'_>) -> Result<Labelling, String> {
     match Labelling::on(facts.network, &facts.ranks()) {
         Labelling { lyndon: None, period, .. } => Err(format!(
             "needs an asymmetric ring, and this one is symmetric with period {period}: \
@@ -79,7 +79,7 @@ pub(crate) fn asymmetric(facts: &Facts<'_>) -> Result<Labelling, String> {
     }
 }
 
-pub(crate) fn within_k(facts: &Facts<'_>, ring: Labelling) -> Result<(), String> {
+pub(crate) fn within_k(facts: &InstanceInfo<'_>, ring: Labelling) -> Result<(), String> {
     let (k, copies) = (facts.parameter(K.name), ring.multiplicity as u64);
     if copies > k {
         return Err(format!(
@@ -90,7 +90,7 @@ pub(crate) fn within_k(facts: &Facts<'_>, ring: Labelling) -> Result<(), String>
     Ok(())
 }
 
-pub(crate) fn true_size(facts: &Facts<'_>) -> Result<(), String> {
+pub(crate) fn true_size(facts: &InstanceInfo<'_>) -> Result<(), String> {
     let (told, nodes) = (facts.parameter(N.name), facts.nodes);
     if told != nodes {
         return Err(format!("needs the ring's exact size, and n={told} is not it: set n={nodes}"));

@@ -54,7 +54,7 @@ pub struct Homonym<I, R: Rules<I>> {
     state: State<R, R::Message, I>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, StateName)]
 enum State<R, M, I> {
     Asleep,
     Electing(R),
@@ -140,6 +140,10 @@ impl<I: Id, R: Rules<I>> Entity for Homonym<I, R> {
             }
         };
         Some(Size::ID + MODE + variables)
+    }
+
+    fn state_name(&self) -> Option<&'static str> {
+        Some(self.state.state_name())
     }
 }
 

@@ -103,7 +103,7 @@ impl<I: Id> Protocol for SizeBound<I> {
     }
 }
 
-fn within_max(facts: &Facts<'_>) -> Result<(), String> {
+fn within_max(facts: &InstanceInfo<'_>) -> Result<(), String> {
     let (max, n) = (facts.parameter(MAX.name), facts.nodes);
     if max < n {
         return Err(format!(

@@ -104,7 +104,7 @@ impl<I: Id> Rules<I> for Counter {
     }
 }
 
-fn unique_within_k(facts: &Facts<'_>) -> Result<(), String> {
+fn unique_within_k(facts: &InstanceInfo<'_>) -> Result<(), String> {
     let ring =
         asymmetric(facts).map_err(|symmetry| format!("needs a unique label, so it {symmetry}"))?;
     if ring.smallest_unique.is_none() {

@@ -36,7 +36,7 @@ pub struct HyperElect<I> {
     state: State<I>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, StateName)]
 enum State<I> {
     Duellist {
         stage: u32,
@@ -158,6 +158,10 @@ impl<I: Id> Entity for HyperElect<I> {
     /// A follower cannot tell whether a slow match has yet to pass through it.
     fn is_halted(&self) -> bool {
         matches!(self.state, State::Leader)
+    }
+
+    fn state_name(&self) -> Option<&'static str> {
+        Some(self.state.state_name())
     }
 }
 

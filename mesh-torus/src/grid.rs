@@ -5,7 +5,7 @@ use election_core::{Shape, prelude::*};
 pub(crate) const FAMILY: &str = "mesh-torus";
 
 /// The network's shorter side, then its longer. Anything but a grid counts as one row.
-pub(crate) fn sides(facts: &Facts<'_>) -> (u64, u64) {
+pub(crate) fn sides(facts: &InstanceInfo<'_>) -> (u64, u64) {
     match facts.network.shape() {
         Shape::Mesh { rows, columns } | Shape::Torus { rows, columns } => {
             (rows.min(columns) as u64, rows.max(columns) as u64)

@@ -12,7 +12,7 @@ pub mod oriented_mesh;
 pub mod unoriented_torus;
 
 pub use elect_mesh::ElectMesh;
-pub use election_core::{self, Entity, Label, Outbox, Port, Process, Protocol, Role};
+pub use election_core::{self, Entity, Outbox, Port, PortLabel, Process, Protocol, Role};
 pub use mark_boundary::MarkBoundary;
 pub use oriented_mesh::OrientedMesh;
 pub use unoriented_torus::UnorientedTorus;

@@ -21,7 +21,7 @@
 
 use alloc::vec::Vec;
 
-use election_core::{Label, prelude::*};
+use election_core::{PortLabel, prelude::*};
 
 use crate::grid::FAMILY;
 
@@ -47,13 +47,13 @@ pub enum Signal<I> {
 
 impl<I: Id> OrientedMesh<I> {
     /// A sleeping node. `labels` say where its ports lead, from port 0 up.
-    pub fn new(id: I, labels: &[Label]) -> Self {
+    pub fn new(id: I, labels: &[PortLabel]) -> Self {
         let port = |label| labels.iter().position(|&l| l == label).map(|index| Port(index as u32));
-        let north = port(Label::North);
+        let north = port(PortLabel::North);
         Self {
             id,
-            up: north.or(port(Label::East)),
-            down: [port(Label::South), port(Label::West).filter(|_| north.is_none())],
+            up: north.or(port(PortLabel::East)),
+            down: [port(PortLabel::South), port(PortLabel::West).filter(|_| north.is_none())],
             leader: None,
         }
     }

@@ -60,6 +60,7 @@ pub enum Signal<I> {
 impl<I: Id> AllTheWay<I> {
     /// A sleeping node. Its two ports are [`Port::RIGHT`] and [`Port::LEFT`].
     pub fn new(id: I, form: Candidates) -> Self {
+        let form = Self::DESCRIPTION.expect_form(form);
         Self { id, form, stands: false, count: 0, min: None, ring_size: None, is_done: false }
     }
 

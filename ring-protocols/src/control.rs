@@ -96,7 +96,7 @@ pub enum Probe<I> {
 }
 
 /// The states of Figure 11.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, StateName)]
 pub enum Status {
     /// It waits for two probes.
     Candidate {
@@ -186,9 +186,13 @@ impl<I: Id> Contest<I, Prober<I>> for Status {
         }
         NextState::Same
     }
+
+    fn state_name(&self) -> Option<&'static str> {
+        Some(Self::state_name(self))
+    }
 }
 
-fn most_messages(facts: &Facts<'_>) -> u64 {
+fn most_messages(facts: &InstanceInfo<'_>) -> u64 {
     let (n, base) = (facts.nodes, facts.parameter(BASE.name));
     let (mut messages, mut candidates, mut distance) = (0, facts.candidates, 1);
     while distance < n {

@@ -56,7 +56,7 @@ pub struct Originator<I> {
     state: State,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, StateName)]
 enum State {
     Candidate,
     /// It may yet be a candidate again. `seen` is the highest stage that has reached it.
@@ -129,9 +129,13 @@ impl<I: Id> Contest<I> for Originator<I> {
         }
         NextState::Same
     }
+
+    fn state_name(&self) -> Option<&'static str> {
+        Some(self.state.state_name())
+    }
 }
 
-fn most_messages(facts: &Facts<'_>) -> u64 {
+fn most_messages(facts: &InstanceInfo<'_>) -> u64 {
     let (n, stages) = (facts.nodes, fibonacci_stages(facts.nodes));
     let saved = (3..stages - 1).step_by(2).map(|i| n * fibonacci(i) / fibonacci(i + 3));
     n * stages - saved.sum::<u64>() + n

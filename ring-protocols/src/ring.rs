@@ -43,6 +43,11 @@ pub trait Contest<I, N = I>: Clone + Eq + Hash + fmt::Debug {
     fn phase(&self) -> Option<u64> {
         None
     }
+
+    /// As [`Entity::state_name`].
+    fn state_name(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 /// What a node knows from the start.
@@ -94,7 +99,7 @@ pub struct OnRing<I, C, N = I> {
     state: State<C, I>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, StateName)]
 enum State<C, I> {
     Asleep(Candidates),
     /// In one of the protocol's own states.
@@ -107,10 +112,11 @@ enum State<C, I> {
 impl<I: Id, C: Contest<I, N>, N: Knowledge<I>> OnRing<I, C, N> {
     /// A sleeping node. Its two ports are [`Port::RIGHT`] and [`Port::LEFT`].
     ///
-    /// A protocol with one form uses that, whatever `candidates` says.
+    /// # Panics
+    /// If the protocol lacks this form of `candidates`. [`Description::form`] tells beforehand.
+    #[track_caller]
     pub fn new(node: N, candidates: Candidates) -> Self {
-        let candidates = if let [only] = C::DESCRIPTION.forms { *only } else { candidates };
-        Self { node, state: State::Asleep(candidates) }
+        Self { node, state: State::Asleep(C::DESCRIPTION.expect_form(candidates)) }
     }
 }
 
@@ -181,6 +187,13 @@ impl<I: Id, C: Contest<I, N>, N: Knowledge<I>> Entity for OnRing<I, C, N> {
     fn phase(&self) -> Option<u64> {
         if let State::Active(contest) = &self.state { contest.phase() } else { Some(u64::MAX) }
     }
+
+    fn state_name(&self) -> Option<&'static str> {
+        match &self.state {
+            State::Active(contest) => contest.state_name(),
+            shared => Some(shared.state_name()),
+        }
+    }
 }
 
 impl<I: Id, C: Contest<I, N>, N: Knowledge<I>> Protocol for OnRing<I, C, N> {
@@ -188,8 +201,7 @@ impl<I: Id, C: Contest<I, N>, N: Knowledge<I>> Protocol for OnRing<I, C, N> {
 
     #[inline]
     fn create(local: Local<'_, I>) -> Self {
-        let candidates = local.candidates;
-        Self::new(N::of(local), candidates)
+        Self { state: State::Asleep(local.candidates), node: N::of(local) }
     }
 }
 

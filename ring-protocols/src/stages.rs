@@ -42,7 +42,7 @@ pub struct Survivor {
 }
 
 /// The states of Figure 14.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, StateName)]
 enum State {
     /// Neither id of this stage has come.
     Candidate,
@@ -110,5 +110,9 @@ impl<I: Id> Contest<I> for Survivor {
             },
         }
         NextState::Same
+    }
+
+    fn state_name(&self) -> Option<&'static str> {
+        Some(self.state.state_name())
     }
 }

@@ -53,7 +53,7 @@ pub struct Status<I> {
     state: State<I>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, StateName)]
 enum State<I> {
     /// It waits for its neighbours' ids, and may have the first.
     Comparing(Option<I>),
@@ -172,5 +172,9 @@ impl<I: Id> Contest<I> for Status<I> {
             }
         }
         NextState::Same
+    }
+
+    fn state_name(&self) -> Option<&'static str> {
+        Some(self.state.state_name())
     }
 }

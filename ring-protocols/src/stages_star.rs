@@ -32,7 +32,7 @@ use crate::stages;
 pub type StagesStar<I> = OnRing<I, Status<I>>;
 
 /// A node's part in the contest.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, StateName)]
 pub enum Status<I> {
     /// It has survived so far.
     Candidate {
@@ -107,6 +107,10 @@ impl<I: Id> Contest<I> for Status<I> {
             send_both_ways(Election { id: id.clone(), stage: *stage }, cx);
         }
         NextState::Same
+    }
+
+    fn state_name(&self) -> Option<&'static str> {
+        Some(Self::state_name(self))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The opening barrier: no entity acts until every node of the network has linked up.
 //!
-//! A link binds each of its ends to one life of the other. So when all links have been up, any one
+//! A link binds each of its ends to one incarnation of the other. So when all links have been up, any one
 //! process fixes which process stands at every other node. A process that is started later can
 //! never be part of that set, and two processes that both act are in the same election, or in two
 //! that share no process.

@@ -66,7 +66,11 @@ impl Credentials {
             deprecated,
             reason = "ring has no post-quantum key exchange; links carry no lasting secret"
         )]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let mut provider = rustls::crypto::ring::default_provider();
+        // By default every handshake also computes a P-384 key, which is slow. X25519 is as strong as
+        // the certificates that `issue` makes.
+        provider.kx_groups.retain(|group| group.name() == rustls::NamedGroup::X25519);
+        let provider = Arc::new(provider);
         let mut roots = RootCertStore::empty();
         for authority in certificates(&self.authority).map_err(bad("authority"))? {
             roots.add(authority).map_err(bad("authority"))?;

@@ -49,13 +49,13 @@ pub enum Cause {
     /// The entity panicked, or sent a message that no link can carry.
     Panicked(Panic),
     /// The entity went back on a role that should have been final.
-    Recanted,
+    DecisionChanged,
 }
 
 impl Cause {
     /// Whether the protocol is to blame, and not the network.
     pub fn is_protocol_failure(&self) -> bool {
-        matches!(self, Self::Panicked(_) | Self::Recanted)
+        matches!(self, Self::Panicked(_) | Self::DecisionChanged)
     }
 }
 
@@ -72,7 +72,7 @@ impl fmt::Display for Fault {
                 write!(f, "the protocol panicked at {node}: {message}")?;
                 location.iter().try_for_each(|location| write!(f, " ({location})"))
             }
-            Cause::Recanted => write!(f, "{node} decided and then changed role"),
+            Cause::DecisionChanged => write!(f, "{node} decided and then changed role"),
         }
     }
 }

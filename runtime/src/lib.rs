@@ -1,10 +1,11 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod acceptor;
 mod barrier;
 mod config;
+mod config_file;
 mod credentials;
-mod door;
 mod driver;
 mod error;
 mod link;
@@ -14,6 +15,7 @@ mod wave;
 mod wire;
 
 pub use config::{Config, Neighbour};
+pub use config_file::ConfigFile;
 pub use credentials::Credentials;
 pub use error::{Cause, Error, Fault};
 pub use machine::Status;

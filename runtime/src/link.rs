@@ -1,6 +1,6 @@
-//! One link: letters exactly once and in order, over as many connections as it takes.
+//! One link: payloads exactly once and in order, over as many connections as it takes.
 //!
-//! Each end keeps its letters until the other has acknowledged them. A connection opens with each
+//! Each end keeps its payloads until the other has acknowledged them. A connection opens with each
 //! end saying how many it has received, and the other goes on from there.
 
 use std::collections::VecDeque;
@@ -17,12 +17,14 @@ use tokio::time::{MissedTickBehavior, interval, sleep};
 
 use crate::Neighbour;
 use crate::credentials::Tls;
-use crate::driver::{Event, News};
-use crate::wire::{Connection, Frame, Hello, Letter, PATIENCE, out_of_turn, promptly, silent};
+use crate::driver::{Event, LinkEvent};
+use crate::wire::{
+    Connection, Frame, Hello, Payload, SILENCE_LIMIT, out_of_turn, promptly, silent,
+};
 
 /// How many calls a node makes at once. With no limit, the handshakes of a dense network could
 /// slow each other until all ran out of time.
-pub(crate) const TURNS: usize = 8;
+pub(crate) const MOST_DIALS: usize = 8;
 const HEARTBEAT: Duration = Duration::from_secs(1);
 /// Letters are acknowledged with each heartbeat, and after every so many.
 const BATCH: u64 = 256;
@@ -30,14 +32,14 @@ const BATCH: u64 = 256;
 const REDIAL: [Duration; 2] = [Duration::from_millis(2), Duration::from_millis(250)];
 
 /// Where a link gets its connections.
-pub(crate) enum Line {
-    /// It waits for a turn, which it shares with the node's other links.
+pub(crate) enum Connector {
+    /// It calls the neighbour. The semaphore limits how many of the node's links do so at once.
     Dials(Tls, Neighbour, Arc<Semaphore>),
-    /// From the [door](crate::door), which has heard and admitted the hello.
+    /// From the [acceptor](crate::acceptor), which has heard and admitted the hello.
     Answers(Receiver<(Connection, Hello)>),
 }
 
-impl Line {
+impl Connector {
     /// A connection on which `ours` has gone out or is queued, and the far end's hello.
     async fn connect(&mut self, ours: Hello) -> io::Result<(Connection, Hello)> {
         let Self::Dials(tls, neighbour, turns) = self else { return self.called(ours).await };
@@ -64,7 +66,7 @@ pub(crate) struct Link {
     port: Port,
     hello: Hello,
     /// What the node sends. It closes this when it needs the link no more.
-    letters: UnboundedReceiver<Letter>,
+    payloads: UnboundedReceiver<Payload>,
     events: UnboundedSender<Event>,
     unacknowledged: VecDeque<Frame>,
     acknowledged: u64,
@@ -76,28 +78,28 @@ impl Link {
     pub(crate) fn new(
         port: Port,
         hello: Hello,
-        letters: UnboundedReceiver<Letter>,
+        payloads: UnboundedReceiver<Payload>,
         events: UnboundedSender<Event>,
     ) -> Self {
         let (unacknowledged, redial) = (VecDeque::new(), REDIAL[0]);
-        Self { port, hello, letters, events, unacknowledged, acknowledged: 0, received: 0, redial }
+        Self { port, hello, payloads, events, unacknowledged, acknowledged: 0, received: 0, redial }
     }
 
     /// Keeps the link going until either end is done with it.
-    pub(crate) async fn keep(mut self, mut line: Line) {
-        let mut attempt = line.connect(self.hello.clone()).await;
+    pub(crate) async fn run(mut self, mut connector: Connector) {
+        let mut attempt = connector.connect(self.hello.clone()).await;
         loop {
             let error = match attempt {
                 Ok((connection, theirs)) => {
                     if let Err(trouble) = self.recognise(&theirs) {
-                        self.tell(News::Lost(trouble));
+                        self.tell(LinkEvent::Lost(trouble));
                         return connection.close().await;
                     }
                     let ours = self.hello.clone();
                     tokio::select! {
                         biased;
                         // The far end calls again when it has given up on this connection.
-                        newer = line.called(ours) => {
+                        newer = connector.called(ours) => {
                             attempt = newer;
                             continue;
                         }
@@ -109,24 +111,24 @@ impl Link {
                 }
                 Err(error) => error,
             };
-            self.tell(News::Down(error.to_string()));
+            self.tell(LinkEvent::Down(error.to_string()));
             sleep(self.redial).await;
             self.redial = (2 * self.redial).min(REDIAL[1]);
-            attempt = line.connect(self.hello.clone()).await;
+            attempt = connector.connect(self.hello.clone()).await;
         }
     }
 
-    /// Ties the link to one life of each end. A node that starts again has forgotten what it sent
+    /// Ties the link to one incarnation of each end. A node that starts again has forgotten what it sent
     /// and received, and could vote twice.
     fn recognise(&mut self, theirs: &Hello) -> Result<(), String> {
-        let forgetful = if *self.hello.met.get_or_insert(theirs.life) != theirs.life {
+        let restarted = if *self.hello.met.get_or_insert(theirs.incarnation) != theirs.incarnation {
             &theirs.name
-        } else if theirs.met.is_some_and(|life| life != self.hello.life) {
+        } else if theirs.met.is_some_and(|incarnation| incarnation != self.hello.incarnation) {
             &self.hello.name
         } else {
             return Ok(());
         };
-        Err(format!("{forgetful} was restarted, and has lost its state"))
+        Err(format!("{restarted} was restarted, and has lost its state"))
     }
 
     /// Uses one connection until it fails or the link ends.
@@ -141,13 +143,13 @@ impl Link {
                 biased;
                 _ = heartbeat.tick() => {
                     silence += HEARTBEAT;
-                    if silence > PATIENCE {
+                    if silence > SILENCE_LIMIT {
                         return Err(silent());
                     }
                     connection.queue(&Frame::Received(self.received))?;
                 }
-                letter = self.letters.recv(), if !has_ended => match letter {
-                    Some(letter) => connection.queue(self.unacknowledged.push_back_mut(Frame::Letter(letter)))?,
+                payload = self.payloads.recv(), if !has_ended => match payload {
+                    Some(payload) => connection.queue(self.unacknowledged.push_back_mut(Frame::Payload(payload)))?,
                     None => {
                         has_ended = true;
                         connection.queue(&Frame::End)?;
@@ -156,7 +158,7 @@ impl Link {
                 frame = connection.receive() => {
                     silence = Duration::ZERO;
                     match frame? {
-                        Frame::Letter(letter) => self.take(letter, &mut connection)?,
+                        Frame::Payload(payload) => self.take(payload, &mut connection)?,
                         Frame::Received(count) => self.forget(count)?,
                         Frame::End => break,
                         Frame::Hello(_) | Frame::Refused(_) => return Err(out_of_turn()),
@@ -165,7 +167,7 @@ impl Link {
             }
         }
         if !has_ended {
-            self.tell(News::Left);
+            self.tell(LinkEvent::Left);
             connection.queue(&Frame::End)?;
         }
         connection.close().await;
@@ -180,20 +182,20 @@ impl Link {
         };
         self.forget(count)?;
         self.redial = REDIAL[0];
-        self.tell(News::Up);
+        self.tell(LinkEvent::Up);
         self.unacknowledged.iter().try_for_each(|frame| connection.queue(frame))
     }
 
-    fn take(&mut self, letter: Letter, connection: &mut Connection) -> io::Result<()> {
+    fn take(&mut self, payload: Payload, connection: &mut Connection) -> io::Result<()> {
         self.received += 1;
-        self.tell(News::Letter(letter));
+        self.tell(LinkEvent::Payload(payload));
         if self.received.is_multiple_of(BATCH) {
             connection.queue(&Frame::Received(self.received))?;
         }
         Ok(())
     }
 
-    /// Lets go of our letters, up to the `count` that the far end has.
+    /// Lets go of our payloads, up to the `count` that the far end has.
     fn forget(&mut self, count: u64) -> io::Result<()> {
         let newly = (count.checked_sub(self.acknowledged))
             .filter(|&newly| newly <= self.unacknowledged.len() as u64)
@@ -203,8 +205,8 @@ impl Link {
         Ok(())
     }
 
-    fn tell(&self, news: News) {
+    fn tell(&self, event: LinkEvent) {
         // A node that has stopped listening is about to end its links.
-        let _ = self.events.send(Event::Link(self.port, news));
+        let _ = self.events.send(Event::Link(self.port, event));
     }
 }

@@ -1,17 +1,20 @@
-//! An entity behind an interface of bytes. This is all that is compiled for each protocol.
+//! An entity behind an interface of bytes.
 
 use std::num::NonZeroU32;
 
-use election_core::driver::Ended;
+use election_core::driver::FinalState;
 use election_core::panics::{self, Panic};
-use election_core::{Costs, Counts, Outbox, Port, Process, Protocol, Role};
+use election_core::{
+    AnyDefinition, AnyEntity, AnyMessage, Codec, Costs, Counts, Description, Entity, Id, Outbox,
+    Port, Process, Role,
+};
 use rand::{RngExt, rand_core::UnwrapErr, rngs::SysRng};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
 use crate::wire::LONGEST_MESSAGE;
 
-/// How far a node has come. [`Election::judge`](election_core::Election::judge) takes those of a
+/// How far a node has come. [`Admitted::judge`](election_core::Admitted::judge) takes those of a
 /// whole network.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Status<I> {
@@ -24,8 +27,8 @@ pub struct Status<I> {
     /// How many it has been handed.
     pub received: u64,
     parent: Option<Port>,
-    lot: Option<u64>,
-    has_recanted: bool,
+    random_rank: Option<u64>,
+    has_changed_decision: bool,
 }
 
 impl<I> Default for Status<I> {
@@ -36,34 +39,34 @@ impl<I> Default for Status<I> {
             sent: Counts::default(),
             received: 0,
             parent: None,
-            lot: None,
-            has_recanted: false,
+            random_rank: None,
+            has_changed_decision: false,
         }
     }
 }
 
-impl<I> Ended<I> for Status<I> {
+impl<I> FinalState<I> for Status<I> {
     fn role(&self) -> Option<Role<&I>> {
         self.role.as_ref().map(Role::as_ref)
     }
 
-    fn has_recanted(&self) -> bool {
-        self.has_recanted
+    fn has_changed_decision(&self) -> bool {
+        self.has_changed_decision
     }
 
     fn parent(&self) -> Option<Port> {
         self.parent
     }
 
-    fn lot(&self) -> Option<u64> {
-        self.lot
+    fn random_rank(&self) -> Option<u64> {
+        self.random_rank
     }
 }
 
 /// What a node's role means for closing the election.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Standing {
-    /// It has no final role, or still has work to do with no leader to release it.
+pub(crate) enum Readiness {
+    /// It has no final role, or has found that no election is possible but has not halted yet.
     Busy,
     Leader,
     Follower,
@@ -77,16 +80,11 @@ pub(crate) enum Input<'a> {
     Message(Port, &'a [u8]),
 }
 
-pub(crate) enum Mishap {
+pub(crate) enum StepError {
     /// What came on this port is no message of the protocol.
     Unreadable(Port),
     Panicked(Panic),
-    Recanted,
-}
-
-pub(crate) trait Machine: Send {
-    /// Hands `input` to the entity, and adds what it sends to `sent`.
-    fn step(&mut self, input: Input, sent: &mut Vec<(Port, Vec<u8>)>) -> Result<Standing, Mishap>;
+    DecisionChanged,
 }
 
 pub(crate) fn system_rng() -> impl rand::Rng {
@@ -97,33 +95,52 @@ fn flip(bound: NonZeroU32) -> u32 {
     system_rng().random_range(..bound.get())
 }
 
-pub(crate) struct Hosted<P: Protocol> {
-    process: Process<P>,
+pub(crate) struct Machine<I: Id + 'static> {
+    pub(crate) about: &'static Description,
+    process: Process<AnyEntity<I>>,
+    codec: Codec,
     degree: usize,
-    outbox: Outbox<P::Message>,
+    outbox: Outbox<AnyMessage>,
     costs: Costs,
     /// Its watchers are woken only when the role changes.
-    status: watch::Sender<Status<P::Id>>,
+    status: watch::Sender<Status<I>>,
 }
 
-impl<P: Protocol<Message: Serialize + DeserializeOwned>> Hosted<P> {
-    pub(crate) fn new(entity: P, degree: usize, status: watch::Sender<Status<P::Id>>) -> Self {
-        let (process, costs) = (Process::new(entity), Costs::of::<P::Message>());
-        Self { process, degree, outbox: Outbox::new(flip), costs, status }
+impl<I: Id + 'static> Machine<I> {
+    pub(crate) fn new(
+        protocol: &AnyDefinition<'_, I>,
+        codec: Codec,
+        entity: AnyEntity<I>,
+        degree: usize,
+        status: watch::Sender<Status<I>>,
+    ) -> Self {
+        let (about, process, costs) =
+            (protocol.description(), Process::new(entity), Costs::new(protocol.kinds()));
+        Self { about, process, codec, degree, outbox: Outbox::new(flip), costs, status }
     }
 
-    fn act(&mut self, input: Input, sent: &mut Vec<(Port, Vec<u8>)>) -> Result<(), Mishap> {
+    /// Hands `input` to the entity, and adds what it sends to `sent`.
+    pub(crate) fn step(
+        &mut self,
+        input: Input,
+        sent: &mut Vec<(Port, Vec<u8>)>,
+    ) -> Result<Readiness, StepError> {
+        let step = || self.act(input, sent).and_then(|()| self.report(input));
+        panics::catch(step).map_err(StepError::Panicked)?
+    }
+
+    fn act(&mut self, input: Input, sent: &mut Vec<(Port, Vec<u8>)>) -> Result<(), StepError> {
         match input {
             Input::Begin { initiator: true } => self.process.start(&mut self.outbox),
             Input::Begin { initiator: false } => {}
             Input::Message(port, bytes) => {
-                let message = postcard::from_bytes(bytes).map_err(|_| Mishap::Unreadable(port))?;
+                let message = (self.codec.decode)(bytes).ok_or(StepError::Unreadable(port))?;
                 self.process.deliver(port, message, &mut self.outbox);
             }
         }
         for (port, message) in self.outbox.drain() {
             self.costs.count(&message);
-            let bytes = postcard::to_stdvec(&message).expect("postcard can encode the message");
+            let bytes = (self.codec.encode)(&message);
             assert!(port.index() < self.degree, "the node has no neighbour at {port:?}");
             assert!(bytes.len() <= LONGEST_MESSAGE, "a message is longer than 1 MiB");
             sent.push((port, bytes));
@@ -131,38 +148,28 @@ impl<P: Protocol<Message: Serialize + DeserializeOwned>> Hosted<P> {
         Ok(())
     }
 
-    fn report(&self, input: Input) -> Result<Standing, Mishap> {
+    fn report(&self, input: Input) -> Result<Readiness, StepError> {
         let (role, entity) = (self.process.role(), self.process.entity());
-        let is_final = P::DESCRIPTION.promise.roles_are_final();
-        let mut has_recanted = false;
+        let is_final = self.about.promise.roles_are_final();
+        let mut has_changed_decision = false;
         self.status.send_if_modified(|status| {
-            has_recanted = is_final && status.role.is_some() && status.role() != role;
-            let has_changed = status.role() != role && !has_recanted;
+            has_changed_decision = is_final && status.role.is_some() && status.role() != role;
+            let has_changed = status.role() != role && !has_changed_decision;
             if has_changed {
                 status.role = role.map(Role::cloned);
             }
-            (status.has_begun, status.has_recanted) = (true, has_recanted);
-            (status.parent, status.lot) = (entity.parent(), entity.lot());
+            (status.has_begun, status.has_changed_decision) = (true, has_changed_decision);
+            (status.parent, status.random_rank) = (entity.parent(), entity.random_rank());
             status.sent.clone_from(self.costs.counts());
             status.received += u64::from(matches!(input, Input::Message(..)));
             has_changed
         });
         Ok(match role.filter(|_| is_final) {
-            _ if has_recanted => return Err(Mishap::Recanted),
-            Some(Role::Leader) => Standing::Leader,
-            Some(Role::Follower(_) | Role::BlindFollower) => Standing::Follower,
-            Some(Role::Impossible) if self.process.is_halted() => Standing::Done,
-            Some(Role::Impossible) | None => Standing::Busy,
+            _ if has_changed_decision => return Err(StepError::DecisionChanged),
+            Some(Role::Leader) => Readiness::Leader,
+            Some(Role::Follower(_) | Role::BlindFollower) => Readiness::Follower,
+            Some(Role::Impossible) if self.process.is_halted() => Readiness::Done,
+            Some(Role::Impossible) | None => Readiness::Busy,
         })
-    }
-}
-
-impl<P> Machine for Hosted<P>
-where
-    P: Protocol<Id: Send + Sync, Message: Serialize + DeserializeOwned + Send> + Send,
-{
-    fn step(&mut self, input: Input, sent: &mut Vec<(Port, Vec<u8>)>) -> Result<Standing, Mishap> {
-        let step = || self.act(input, sent).and_then(|()| self.report(input));
-        panics::catch(step).map_err(Mishap::Panicked)?
     }
 }

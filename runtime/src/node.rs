@@ -2,13 +2,13 @@
 
 use std::net::TcpListener;
 
-use election_core::{Costs, Protocol, Role};
+use election_core::{AnyDefinition, AnyEntity, Codec, Costs, Erasable, Id, Protocol, Role, erased};
 use serde::{Serialize, de::DeserializeOwned};
 use tokio::sync::{mpsc::UnboundedSender, watch};
 use tokio::task::JoinSet;
 
 use crate::driver::{self, Event};
-use crate::machine::Hosted;
+use crate::machine::Machine;
 use crate::{Cause, Config, Error, Fault, Status};
 
 /// Runs `entity` as one node of a real network, until every node has decided.
@@ -16,7 +16,7 @@ use crate::{Cause, Config, Error, Fault, Status};
 /// To learn its role at the first moment, or where roles are provisional, use a [`Node`].
 pub async fn elect<P>(entity: P, config: Config) -> Result<Outcome<P::Id>, Error>
 where
-    P: Protocol<Id: Send + Sync, Message: Serialize + DeserializeOwned + Send> + Send + 'static,
+    P: Protocol<Message: Serialize + DeserializeOwned> + Erasable,
 {
     Node::start(entity, config)?.outcome().await
 }
@@ -43,14 +43,14 @@ pub struct Node<I> {
     is_provisional: bool,
 }
 
-impl<I: Clone + Send + Sync + 'static> Node<I> {
+impl<I: Id + Send + Sync + 'static> Node<I> {
     /// Listens, and starts to link up with the neighbours.
     ///
     /// # Panics
     /// Outside a tokio runtime that has I/O and timers.
     pub fn start<P>(entity: P, config: Config) -> Result<Self, Error>
     where
-        P: Protocol<Id = I, Message: Serialize + DeserializeOwned + Send> + Send + 'static,
+        P: Protocol<Id = I, Message: Serialize + DeserializeOwned> + Erasable,
     {
         Self::start_on(config.bind()?, entity, config)
     }
@@ -58,13 +58,36 @@ impl<I: Clone + Send + Sync + 'static> Node<I> {
     /// The same, on a `listener` that is bound already.
     pub fn start_on<P>(listener: TcpListener, entity: P, config: Config) -> Result<Self, Error>
     where
-        P: Protocol<Id = I, Message: Serialize + DeserializeOwned + Send> + Send + 'static,
+        P: Protocol<Id = I, Message: Serialize + DeserializeOwned> + Erasable,
     {
+        Self::start_any(
+            listener,
+            erased::<P>(),
+            Codec::of::<P::Message>(),
+            AnyEntity::new(entity),
+            config,
+        )
+    }
+
+    /// The same for a `protocol` that is a value.
+    pub fn start_any(
+        listener: TcpListener,
+        protocol: &AnyDefinition<'_, I>,
+        codec: Codec,
+        entity: AnyEntity<I>,
+        config: Config,
+    ) -> Result<Self, Error> {
         let (reports, status) = watch::channel(Status::default());
-        let machine = Box::new(Hosted::new(entity, config.neighbours.len(), reports));
-        let (events, driver) = driver::spawn(machine, &P::DESCRIPTION, config, listener)?;
-        let is_provisional = !P::DESCRIPTION.promise.roles_are_final();
-        Ok(Self { status, events, driver, nothing_sent: Costs::of::<P::Message>(), is_provisional })
+        let machine = Machine::new(protocol, codec, entity, config.neighbours.len(), reports);
+        let (events, driver) = driver::spawn(machine, config, listener)?;
+        let is_provisional = !protocol.description().promise.roles_are_final();
+        Ok(Self {
+            status,
+            events,
+            driver,
+            nothing_sent: Costs::new(protocol.kinds()),
+            is_provisional,
+        })
     }
 
     /// Waits until the role has changed, and says so; or until the node has finished, and says not.

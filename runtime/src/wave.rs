@@ -18,11 +18,11 @@ pub(crate) struct Wave {
     heard: usize,
     /// Where the wave first came from. The node that starts it has no parent.
     parent: Option<Port>,
-    stage: Stage,
+    progress: Progress,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum Progress {
     Waiting,
     PassedOn,
     Answered,
@@ -30,12 +30,12 @@ enum Stage {
 
 impl Wave {
     pub(crate) fn new(degree: usize) -> Self {
-        Self { degree, heard: 0, parent: None, stage: Stage::Waiting }
+        Self { degree, heard: 0, parent: None, progress: Progress::Waiting }
     }
 
     pub(crate) fn hear(&mut self, port: Port) {
         self.heard += 1;
-        if self.stage == Stage::Waiting {
+        if self.progress == Progress::Waiting {
             self.parent.get_or_insert(port);
         }
     }
@@ -43,12 +43,12 @@ impl Wave {
     /// Signals wherever that is now due, and says whether the wave has come home to this node.
     pub(crate) fn advance(&mut self, part: Part, mut signal: impl FnMut(Port)) -> bool {
         let is_due = part == Part::Starts || (part == Part::Joins && self.heard > 0);
-        if self.stage == Stage::Waiting && is_due {
-            self.stage = Stage::PassedOn;
+        if self.progress == Progress::Waiting && is_due {
+            self.progress = Progress::PassedOn;
             Port::all(self.degree).filter(|&port| Some(port) != self.parent).for_each(&mut signal);
         }
-        if self.stage == Stage::PassedOn && self.heard == self.degree {
-            self.stage = Stage::Answered;
+        if self.progress == Progress::PassedOn && self.heard == self.degree {
+            self.progress = Progress::Answered;
             return self.parent.map(signal).is_none();
         }
         false
@@ -56,6 +56,6 @@ impl Wave {
 
     /// Whether this node's part is done, so that a release can be meant for it.
     pub(crate) fn has_answered(&self) -> bool {
-        self.stage == Stage::Answered
+        self.progress == Progress::Answered
     }
 }

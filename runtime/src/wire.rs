@@ -21,7 +21,7 @@ pub(crate) const VERSION: &str = "elect/2";
 pub(crate) const LONGEST_MESSAGE: usize = 1 << 20;
 const LONGEST_FRAME: usize = LONGEST_MESSAGE + 16;
 /// How long a greeting may take, and a connection may stay silent.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
+pub(crate) const SILENCE_LIMIT: Duration = Duration::from_secs(5);
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Frame {
@@ -29,17 +29,17 @@ pub(crate) enum Frame {
     Hello(Hello),
     /// In answer to a hello, why the caller is not wanted.
     Refused(String),
-    /// How many letters have arrived over this link, on all its connections. It follows the hello,
-    /// and then comes regularly as a sign of life.
+    /// How many payloads have arrived over this link, on all its connections. It follows the hello,
+    /// and then comes regularly as a heartbeat.
     Received(u64),
-    Letter(Letter),
-    /// No letter follows, and none is needed. It is answered in kind.
+    Payload(Payload),
+    /// No payload follows, and none is needed. It is answered in kind.
     End,
 }
 
 /// What a link delivers exactly once and in order.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) enum Letter {
+pub(crate) enum Payload {
     /// The wave of the opening [barrier](crate::barrier) that has this label.
     Probe(u128),
     /// Every node has linked up.
@@ -60,9 +60,9 @@ pub(crate) struct Hello {
     pub(crate) protocol: String,
     pub(crate) name: String,
     pub(crate) link: u32,
-    /// A random number that a node draws when it starts.
-    pub(crate) life: u64,
-    /// The life that the sender has already met on this link.
+    /// A random number that a node draws when it starts, so that a restart shows.
+    pub(crate) incarnation: u64,
+    /// The incarnation that the sender has already met on this link.
     pub(crate) met: Option<u64>,
 }
 
@@ -102,7 +102,7 @@ impl Connection {
         let hello = match self.receive().await? {
             Frame::Hello(hello) => hello,
             Frame::Refused(reason) => return Err(io::Error::other(reason)),
-            Frame::Received(_) | Frame::Letter(_) | Frame::End => return Err(out_of_turn()),
+            Frame::Received(_) | Frame::Payload(_) | Frame::End => return Err(out_of_turn()),
         };
         let chain = self.0.get_ref().get_ref().1.peer_certificates();
         let certificate = chain.and_then(<[_]>::first).expect("both ends show a certificate");
@@ -134,13 +134,13 @@ impl Connection {
     /// Sends what is queued and hangs up. It reads until the far end does too, since closing a
     /// socket with unread data resets it, and the far end could lose our last frames.
     pub(crate) async fn close(mut self) {
-        let farewell = async {
+        let closing = async {
             SinkExt::<Bytes>::close(&mut self.0).await.ok()?;
             loop {
                 self.0.next().await?.ok()?;
             }
         };
-        let _: Result<Option<()>, _> = timeout(PATIENCE, farewell).await;
+        let _: Result<Option<()>, _> = timeout(SILENCE_LIMIT, closing).await;
     }
 }
 
@@ -149,10 +149,10 @@ pub(crate) fn out_of_turn() -> io::Error {
 }
 
 pub(crate) fn silent() -> io::Error {
-    io::Error::other(format!("nothing was heard for {} s", PATIENCE.as_secs()))
+    io::Error::other(format!("nothing was heard for {} s", SILENCE_LIMIT.as_secs()))
 }
 
 /// Gives up on a `greeting` that takes too long.
 pub(crate) async fn promptly<T>(greeting: impl Future<Output = io::Result<T>>) -> io::Result<T> {
-    timeout(PATIENCE, greeting).await.map_err(|_| silent())?
+    timeout(SILENCE_LIMIT, greeting).await.map_err(|_| silent())?
 }

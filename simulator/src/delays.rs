@@ -39,21 +39,21 @@ const LONGEST_RANDOM: u64 = 100;
 const LONGEST_TAIL: u64 = 1 << 20;
 const SLOWDOWN: u64 = 1000;
 
-/// A delay model with its victim chosen.
+/// A delay model with its slow link or node chosen.
 #[derive(Clone, Copy)]
-pub(crate) struct Pace {
+pub(crate) struct DelayModel {
     delays: Delays,
-    victim: End,
+    slow_end: End,
 }
 
-impl Pace {
+impl DelayModel {
     pub(crate) fn new(delays: Delays, network: &dyn Network, rng: &mut Rng) -> Self {
-        let mut victim = End { node: 0, port: Port(0) };
+        let mut slow_end = End { node: 0, port: Port(0) };
         if matches!(delays, Delays::SlowLink | Delays::SlowNode) {
-            victim.node = below(network.nodes() as u64, rng) as usize;
-            victim.port = Port(below(network.degree(victim.node).max(1) as u64, rng) as u32);
+            slow_end.node = below(network.nodes() as u64, rng) as usize;
+            slow_end.port = Port(below(network.degree(slow_end.node).max(1) as u64, rng) as u32);
         }
-        Self { delays, victim }
+        Self { delays, slow_end }
     }
 
     /// The delay of one message between two `ends`.
@@ -70,8 +70,8 @@ impl Pace {
             Delays::Unit => return 1,
             Delays::HeavyTail => return LONGEST_TAIL / up_to(LONGEST_TAIL),
             Delays::Random => false,
-            Delays::SlowLink => ends().contains(&self.victim),
-            Delays::SlowNode => ends().iter().any(|end| end.node == self.victim.node),
+            Delays::SlowLink => ends().contains(&self.slow_end),
+            Delays::SlowNode => ends().iter().any(|end| end.node == self.slow_end.node),
         };
         up_to(LONGEST_RANDOM) * if slow { SLOWDOWN } else { 1 }
     }

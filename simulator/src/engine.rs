@@ -1,19 +1,19 @@
 //! Setting a run up, and judging it.
 
-use election_core::driver::{Node, Shelf};
-use election_core::{Election, Failure, Network, Protocol, Verdict};
-use election_topologies::seed::{self, Stream};
+use election_core::driver::{DeferredPool, Node, Tally};
+use election_core::{Election, End, Failure, Network, Protocol, State};
+use election_topologies::seed::{self, Rng, Stream};
 
-use crate::agenda::Lockstep;
-use crate::courier::Courier;
-use crate::meter::Meter;
-use crate::post::Letter;
+use crate::budget::Budget;
+use crate::context::Envelope;
+use crate::link_layer::LinkLayer;
+use crate::memory::{ensure_memory, is_tabulated};
 use crate::prefetch::Region;
-use crate::room::{ensure_room, is_tabulated};
-use crate::run::{Outset, Station};
+use crate::queue::Lockstep;
+use crate::run::{NodeSlot, RunSetup};
 use crate::wheel::Wheel;
 use crate::wiring::Wires;
-use crate::{Costs, Delays, Error, Recording, Replay, Report, Schedule};
+use crate::{Delays, Error, Observer, Prefix, Recording, Report, Schedule};
 
 /// Runs `P` once, with everyone starting and random delays on FIFO links. `ids` are in node order.
 pub fn simulate<P: Protocol>(
@@ -24,43 +24,50 @@ pub fn simulate<P: Protocol>(
 }
 
 /// Runs one [`Election`] any number of times, reusing its memory.
-pub struct Simulator<'a, P: Protocol> {
-    election: Election<'a, P>,
-    stations: Vec<Station<P>>,
-    /// Whether the stations are still as the election would make them.
+pub struct Simulator<'a, E: State> {
+    election: Election<'a, E>,
+    slots: Vec<NodeSlot<E>>,
+    /// Whether the nodes are still in their initial states, so that a run need not reset them.
     fresh: bool,
     wires: Wires<'a>,
-    shelf: Shelf<P::Message>,
-    lockstep: Option<Lockstep<Letter<P::Message>>>,
-    wheel: Option<Wheel<Letter<P::Message>>>,
+    deferred: DeferredPool<E::Message>,
+    lockstep: Option<Lockstep<Envelope<E::Message>>>,
+    wheel: Option<Wheel<Envelope<E::Message>>>,
+    progress: &'a dyn Fn(u64),
 }
 
-impl<'a, P: Protocol> Simulator<'a, P> {
+impl<'a, E: State> Simulator<'a, E> {
     /// Gets ready to run `election`, unless it would not fit in memory.
-    pub fn new(election: Election<'a, P>) -> Result<Self, Error> {
-        ensure_room(&election)?;
+    pub fn new(election: Election<'a, E>) -> Result<Self, Error> {
+        ensure_memory(&election, election.footprint(), 1)?;
         let mut wires = Wires::new(election.network(), is_tabulated(&election));
-        let station = |node| Station { node: election.node(node), span: wires.add(node) };
-        let stations = (0..election.ids().len()).map(station).collect();
+        let slot = |node| NodeSlot { node: election.node(node), span: wires.add(node) };
+        let slots = (0..election.ids().len()).map(slot).collect();
         Ok(Self {
             election,
-            stations,
+            slots,
             fresh: true,
             wires,
-            shelf: Shelf::default(),
+            deferred: DeferredPool::default(),
             lockstep: None,
             wheel: None,
+            progress: &|_| (),
         })
     }
 
+    /// Has a long run tell `progress` now and then how many messages it has delivered.
+    pub fn on_progress(&mut self, progress: &'a dyn Fn(u64)) {
+        self.progress = progress;
+    }
+
     /// The election that it runs.
-    pub fn election(&self) -> &Election<'a, P> {
+    pub fn election(&self) -> &Election<'a, E> {
         &self.election
     }
 
     /// Shuffles the ids among the nodes, for the runs to come.
     pub fn shuffle_ids(&mut self, seed: u64) -> Result<(), Error> {
-        self.swap_ids(seed::swaps(self.stations.len(), seed::rng(seed, Stream::Ids)))
+        self.swap_ids(seed::swaps(self.slots.len(), seed::rng(seed, Stream::Ids)))
     }
 
     /// Swaps the ids of each pair of nodes in turn, for the runs to come.
@@ -73,78 +80,86 @@ impl<'a, P: Protocol> Simulator<'a, P> {
     }
 
     /// The state that the last run left `node` in.
-    pub fn node(&self, node: usize) -> &Node<P> {
-        &self.stations[node].node
+    pub fn node(&self, node: usize) -> &Node<E> {
+        &self.slots[node].node
     }
 
     /// Runs the election from the start. A protocol's fault is a verdict, not an error.
-    pub fn run(&mut self, schedule: &Schedule) -> Result<Report<P::Id>, Error> {
-        self.start(schedule, None)
+    pub fn run(&mut self, schedule: &Schedule) -> Result<Report<E::Id>, Error> {
+        let rng = self.reset(schedule);
+        self.resume(schedule, rng, (Tally::new(self.election.kinds()), 0), &[], None)
     }
 
     /// The same, keeping every step.
     pub fn record(
         &mut self,
         schedule: &Schedule,
-        recording: &mut Recording<P::Message>,
-    ) -> Result<Report<P::Id>, Error> {
+        recording: &mut Recording<E::Message>,
+    ) -> Result<Report<E::Id>, Error> {
         *recording = Recording::default();
-        self.start(schedule, Some(recording))
+        self.run_after(&Prefix::default(), schedule, Some(recording))
     }
 
-    fn reset(&mut self) {
-        if !std::mem::take(&mut self.fresh) {
-            for (node, station) in self.stations.iter_mut().enumerate() {
-                station.node = self.election.node(node);
-            }
-            self.wires.reset();
-            self.shelf.clear();
+    /// Takes the steps of `prefix`, and leaves the rest to `schedule`. Its initiators and crashes
+    /// whose time has passed by then come next. Any `observer` hears of every step.
+    pub fn run_after(
+        &mut self,
+        prefix: &Prefix,
+        schedule: &Schedule,
+        mut observer: Option<&mut dyn Observer<E::Message>>,
+    ) -> Result<Report<E::Id>, Error> {
+        let mut rng = self.reset(schedule);
+        let (mut so_far, mut waiting) = ((Tally::new(self.election.kinds()), 0), Vec::new());
+        if let Some(last) = prefix.0.len().checked_sub(1) {
+            let system = prefix.play(&self.election, &mut rng, observer.as_deref_mut())?;
+            self.slots
+                .iter_mut()
+                .zip(system.nodes())
+                .for_each(|(slot, node)| slot.node = node.clone());
+            waiting.extend(system.in_flight().map(|(end, message)| (end, message.clone())));
+            so_far = (system.tally().clone(), last as u64);
         }
+        self.resume(schedule, rng, so_far, &waiting, observer)
     }
 
-    fn start(
+    /// Puts everyone to sleep, and gives the generator for a run under `schedule`.
+    fn reset(&mut self, schedule: &Schedule) -> Rng {
+        if !std::mem::take(&mut self.fresh) {
+            self.election.reset(self.slots.iter_mut().map(|slot| &mut slot.node));
+            self.wires.reset();
+            self.deferred.clear();
+        }
+        seed::rng(schedule.seed, Stream::Schedule)
+    }
+
+    /// Goes on to the end, from what has been counted `so_far` and the time of the last step.
+    fn resume(
         &mut self,
         schedule: &Schedule,
-        mut recording: Option<&mut Recording<P::Message>>,
-    ) -> Result<Report<P::Id>, Error> {
-        self.reset();
-        let Self { election, stations, wires, shelf, .. } = self;
-        let (nodes, mut rng) = (stations.len(), seed::rng(schedule.seed, Stream::Schedule));
+        rng: Rng,
+        so_far: (Tally, u64),
+        waiting: &[(End, E::Message)],
+        observer: Option<&mut (dyn Observer<E::Message> + '_)>,
+    ) -> Result<Report<E::Id>, Error> {
+        let Self { election, slots, wires, deferred, progress, .. } = self;
+        let (nodes, has_failed) = (slots.len(), so_far.0.failure.is_some());
         let impulses = schedule.impulses(nodes)?;
-        let (mut costs, mut waiting, mut opened) = (Costs::of::<P::Message>(), Vec::new(), None);
-        if !schedule.opening.0.is_empty() {
-            let Replay { players, stage } =
-                schedule.opening.play(election, &mut rng, recording.as_deref_mut())?;
-            stations.iter_mut().zip(players.nodes).for_each(|(it, node)| it.node = node);
-            for (end, message) in stage.all_waiting() {
-                waiting.push((end, players.messages[message].clone()));
-            }
-            (costs, opened) = (players.costs, Some((players.starters, stage.time, stage.failure)));
-        }
-        let (region, links, mut failure) = (Region::of(stations, 1), election.links(), None);
-        let mut courier = Courier::new(region, wires, links, schedule, rng, costs);
-        if let Some(opened) = opened {
-            (courier.starters, courier.time, failure) = opened;
-        }
-        let meter = Meter::new(schedule.deliveries(nodes, || election.bound(nodes)));
-        let (waiting, impulses) = (&waiting[..], impulses.as_deref());
-        let outset = Outset { election, stations, shelf, waiting, meter, impulses };
-        let (ending, courier) = match schedule.delays {
-            _ if failure.is_some() => (Ok(Ok(())), courier),
-            Delays::Unit => outset.run(&mut self.lockstep, courier, recording),
-            _ => outset.run(&mut self.wheel, courier, recording),
+        let link_layer =
+            LinkLayer::new(Region::of(slots, 1), wires, election.links(), schedule, rng, so_far);
+        let deliveries = schedule.deliveries(nodes, || election.bound(nodes));
+        let budget = Budget::new(deliveries, election.footprint().message, *progress);
+        let setup =
+            RunSetup { election, slots, deferred, waiting, budget, impulses: impulses.as_deref() };
+        let observer = observer.map(|observer| observer as _);
+        let (ending, LinkLayer { mut tally, time, sender, .. }) = match schedule.delays {
+            _ if has_failed => (Ok(Ok(())), link_layer),
+            Delays::Unit => setup.run(&mut self.lockstep, link_layer, observer),
+            _ => setup.run(&mut self.wheel, link_layer, observer),
         };
-        let Courier { starters, time, sender, dead_end, .. } = courier;
-        let (sent, state) = (courier.costs.total(), |node: usize| &stations[node].node);
-        let verdict = match (failure.or(dead_end.map(Failure::NoSuchLink)), ending) {
-            (Some(failure), _) => Verdict::Failed(failure),
-            (None, Err(panic)) => Verdict::Failed(Failure::Panic { node: sender as usize, panic }),
-            (None, Ok(Err(limit))) => election
-                .judge_unfinished(&state, sent)
-                .map_or(Verdict::Incomplete(limit), Verdict::Failed),
-            (None, Ok(Ok(()))) => election.judge(state, starters, sent),
-        };
-        let damage = courier.saboteur.map(|saboteur| saboteur.damage).unwrap_or_default();
-        Ok(Report::new(election, verdict, courier.costs, time, starters, damage))
+        let cut_short = ending.map(Result::err).unwrap_or_else(|panic| {
+            tally.failure.get_or_insert(Failure::Panic { node: sender as usize, panic });
+            None
+        });
+        Ok(election.report(|node| &slots[node].node, tally, time, cut_short))
     }
 }

@@ -30,21 +30,21 @@ pub enum Error {
         nodes: usize,
     },
     /// A step of a typed schedule cannot be taken.
-    #[error("step {step} of the schedule, `{cue}`, cannot be taken: {reason}")]
-    Opening {
+    #[error("step {step} of the schedule, `{scripted}`, cannot be taken: {reason}")]
+    Prefix {
         /// Which step, counted from 1.
         step: u64,
         /// The step.
-        cue: crate::Cue,
+        scripted: crate::ScriptedStep,
         /// What stands in its way.
-        reason: &'static str,
+        reason: election_core::Disabled,
     },
     /// This text is no step of a typed schedule.
     #[error(
         "`{0}` is no step: write `wake 3`, `1>2` for the oldest message from node 1 to node 2, \
          or `1>2#2` for the second oldest, with commas between"
     )]
-    BadCue(String),
+    BadStep(String),
     /// This text is no probability.
     #[error("`{0}` is no probability: give a number from 0 to 1, such as 0.05")]
     BadChance(String),

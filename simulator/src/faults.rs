@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use election_core::{End, Failure, Verdict};
+use election_core::{End, Fault, FaultCounts};
 use election_topologies::seed::{self, Rng, Stream};
 use rand::Rng as _;
 use rustc_hash::FxHashMap;
@@ -49,89 +49,38 @@ impl FromStr for Chance {
     }
 }
 
-/// One thing that went wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
-    /// A message vanished.
-    Lost,
-    /// A message was sent once more.
-    Duplicated,
-    /// A node stopped for good.
-    Crashed,
-}
-
-/// The faults that did happen in a run.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Damage {
-    /// How many messages vanished, those to crashed nodes included.
-    pub lost: u64,
-    /// How many were sent once more.
-    pub duplicated: u64,
-    /// The nodes that crashed.
-    pub crashed: std::collections::BTreeSet<usize>,
-}
-
-impl Damage {
-    /// Whether nothing went wrong.
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
-
-    pub(crate) fn note(&mut self, fault: Fault, node: usize) {
-        match fault {
-            Fault::Lost => self.lost += 1,
-            Fault::Duplicated => self.duplicated += 1,
-            Fault::Crashed => _ = self.crashed.insert(node),
-        }
-    }
-
-    /// `verdict`, unless it elects a node that has crashed.
-    pub(crate) fn amend(&self, verdict: Verdict) -> Verdict {
-        let dead_leader = verdict.leader().filter(|leader| self.crashed.contains(leader));
-        dead_leader.map_or(verdict, |leader| Verdict::Failed(Failure::LeaderCrashed(leader)))
-    }
-}
-
 /// Decides which messages of one run are struck.
-pub(crate) struct Saboteur {
+pub(crate) struct FaultInjector {
     lose: Chance,
     duplicate: Chance,
-    /// Its own, so that a run is the same as without faults until the first one.
+    /// A separate generator, so that a run is the same as without faults until the first one.
     rng: Rng,
     /// How many copies are due at each time and port.
     copies: FxHashMap<(u64, End), u32>,
-    pub(crate) damage: Damage,
 }
 
-impl Saboteur {
+impl FaultInjector {
     /// `None` if there are no `faults` to cause.
     pub(crate) fn new(faults: &Faults, seed: u64) -> Option<Box<Self>> {
         let Faults { lose, duplicate, .. } = *faults;
         let rng = || seed::rng(seed, Stream::Faults);
-        (*faults != Faults::default()).then(|| {
-            Box::new(Self {
-                lose,
-                duplicate,
-                rng: rng(),
-                copies: FxHashMap::default(),
-                damage: Damage::default(),
-            })
-        })
+        (*faults != Faults::default())
+            .then(|| Box::new(Self { lose, duplicate, rng: rng(), copies: FxHashMap::default() }))
     }
 
-    /// What befalls the message that arrives at `end` `now`.
-    pub(crate) fn strike(&mut self, now: u64, end: End) -> Option<Fault> {
+    /// Draws and counts the fault, if any, for the message that arrives at `end` `now`.
+    pub(crate) fn strike(&mut self, now: u64, end: End, faults: &mut FaultCounts) -> Option<Fault> {
         let copies = self.copies.remove(&(now, end));
         self.copies
             .extend(copies.filter(|&copies| copies > 1).map(|copies| ((now, end), copies - 1)));
-        let fault = if self.damage.crashed.contains(&end.node) || self.lose.happens(&mut self.rng) {
+        let fault = if faults.crashed.contains(&end.node) || self.lose.happens(&mut self.rng) {
             Fault::Lost
         } else if copies.is_none() && self.duplicate.happens(&mut self.rng) {
             Fault::Duplicated
         } else {
             return None;
         };
-        self.damage.note(fault, end.node);
+        faults.note(fault, end.node);
         Some(fault)
     }
 

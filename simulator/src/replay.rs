@@ -2,12 +2,9 @@
 
 use std::num::NonZeroU32;
 
-use election_core::driver::Node;
-use election_core::{Election, End, Limit, Protocol, Verdict};
+use election_core::{Disabled, Election, End, Failure, Report, State, Step, System, Verdict};
 
-use crate::cast::{Cast, Players};
-use crate::stage::Stage;
-use crate::{Event, Recording, Report, Step};
+use crate::{Event, Observer, Recording};
 
 /// A recorded step that the protocol cannot take.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -16,118 +13,172 @@ pub struct Mismatch {
     /// Which step, counted from 0.
     pub step: usize,
     /// What stands in its way.
-    pub reason: &'static str,
+    pub reason: Disabled,
 }
 
-/// An election that takes the steps it is given. It is slow and plain, and tells what each did.
-pub struct Replay<'e, 'a, P: Protocol> {
-    pub(crate) players: Players<'e, 'a, P>,
-    pub(crate) stage: Stage,
+/// A [`System`] that takes the steps of a recorded run, and tells what each did.
+pub struct Replay<'e, 'a, E: State> {
+    system: System<'e, 'a, E>,
+    time: u64,
+    steps: usize,
+    /// The state from which the run is said to repeat.
+    loop_start: Option<System<'e, 'a, E>>,
 }
 
-impl<'e, 'a, P: Protocol> Replay<'e, 'a, P> {
+/// Whoever is shown the events of a replay.
+type Watch<'w, E> = &'w mut dyn FnMut(Event<'_, E>);
+
+impl<'e, 'a, E: State> Replay<'e, 'a, E> {
     /// An election in which everyone sleeps.
-    pub fn new(election: &'e Election<'a, P>) -> Self {
-        Self { players: Players::new(election), stage: Stage::default() }
+    pub fn new(election: &'e Election<'a, E>) -> Self {
+        Self { system: System::new(election), time: 0, steps: 0, loop_start: None }
     }
 
     /// Takes the steps of a `recording` that holds its messages, and shows each to `watch`.
     pub fn play(
         &mut self,
-        recording: &Recording<P::Message>,
-        mut watch: impl FnMut(Event<'_>),
+        recording: &Recording<E::Message>,
+        mut watch: impl FnMut(Event<'_, E>),
     ) -> Result<(), Mismatch> {
-        let find = |this: &Self, end, wanted: &_| {
-            let is_wanted = |number: usize| this.messages()[number] == *wanted;
-            this.stage.queue(end).position(is_wanted).unwrap_or(usize::MAX)
-        };
-        self.play_by(recording, find, &mut watch)
+        self.play_by(recording, Self::place, &mut watch)
     }
 
     /// The same for a `recording` that names its messages by place.
     pub fn play_places(
         &mut self,
-        recording: &Recording<usize>,
-        mut watch: impl FnMut(Event<'_>),
+        recording: &Recording,
+        mut watch: impl FnMut(Event<'_, E>),
     ) -> Result<(), Mismatch> {
-        self.play_by(recording, |_, _, &place| place, &mut watch)
+        self.play_by(recording, |_, step| *step, &mut watch)
     }
 
-    /// The state of `node`.
-    pub fn node(&self, node: usize) -> &Node<P> {
-        &self.players.nodes[node]
-    }
-
-    /// Every message that has been sent, in order. An [`Event`] names one by its index here.
-    pub fn messages(&self) -> &[P::Message] {
-        &self.players.messages
-    }
-
-    /// Where the steps so far have led. Incomplete if traffic has not stopped and all is well so far.
-    pub fn report(&self) -> Report<P::Id> {
-        let (Players { election, costs, starters, .. }, stage) = (&self.players, &self.stage);
-        let (sent, state) = (costs.total(), |node: usize| self.node(node));
-        let has_begun = starters.count > 0 || !stage.damage.is_empty();
-        let verdict = if let Some(failure) = &stage.failure {
-            Verdict::Failed(failure.clone())
-        } else if !has_begun || stage.has_traffic(&self.players) {
-            let failure = election.judge_unfinished(&state, sent);
-            failure.map_or(Verdict::Incomplete(Limit::Messages(sent)), Verdict::Failed)
-        } else {
-            election.judge(state, *starters, sent)
-        };
-        Report::new(election, verdict, costs.clone(), stage.time, *starters, stage.damage.clone())
-    }
-
-    fn play_by<T>(
-        &mut self,
-        recording: &Recording<T>,
-        place: fn(&Self, End, &T) -> usize,
-        watch: &mut dyn FnMut(Event<'_>),
-    ) -> Result<(), Mismatch> {
-        let Recording { steps, coins, repeats_from } = recording;
-        let mut script = Script { coins, repeats_from: *repeats_from, steps: steps.len(), watch };
-        for (index, &Step { time, node, ref action }) in steps.iter().enumerate() {
-            let action = action.rename(|port, name| place(self, End { node, port }, name));
-            script.follow(
-                &mut self.stage,
-                &mut self.players,
-                index,
-                &Step { time, node, action },
-            )?;
+    /// An observer that replays a run while that is being made, so that no step need be kept.
+    pub fn follow<'w>(self, watch: Watch<'w, E>) -> Follower<'e, 'a, 'w, E> {
+        Follower {
+            replay: self,
+            watch,
+            begun: None,
+            coins: Vec::new(),
+            all_coins: 0,
+            status: Ok(()),
         }
-        self.stage.close_loop(&self.players);
+    }
+
+    /// The state that the steps so far have led to.
+    pub fn system(&self) -> &System<'e, 'a, E> {
+        &self.system
+    }
+
+    /// The verdict on that state. Incomplete if traffic has not stopped and all is well so far.
+    pub fn report(&self) -> Report<E::Id> {
+        let report = self.system.report(self.time);
+        let has_looped = self.loop_start.as_ref().is_some_and(|start| start.is_like(&self.system));
+        match has_looped && self.system.tally().failure.is_none() {
+            true => Report { verdict: Verdict::Failed(Failure::Livelock), leader: None, ..report },
+            false => report,
+        }
+    }
+
+    /// `step`, with its message named by the place of the oldest that equals it.
+    fn place(&self, &Step { node, ref action }: &Step<E::Message>) -> Step {
+        let place =
+            |port, wanted: &_| self.system.queue(End { node, port }).position(|it| it.1 == wanted);
+        Step {
+            node,
+            action: action.rename(|port, wanted| place(port, wanted).unwrap_or(usize::MAX)),
+        }
+    }
+
+    fn play_by<M>(
+        &mut self,
+        Recording { steps, coins, repeats_from }: &Recording<M>,
+        place: fn(&Self, &Step<M>) -> Step,
+        watch: Watch<'_, E>,
+    ) -> Result<(), Mismatch> {
+        let mut coins = &coins[..];
+        for (index, (time, step)) in steps.iter().enumerate() {
+            let opens_loop = *repeats_from == Some(index);
+            if opens_loop {
+                self.loop_start = Some(self.system.clone());
+            }
+            let watch = &mut |event: Event<'_, E>| watch(Event { opens_loop, ..event });
+            // Only the last step is held to the node's phase. Doing so at every step would take
+            // quadratic time at a node with many links.
+            self.take(*time, place(self, step), &mut coins, index + 1 == steps.len(), watch)?;
+        }
+        Ok(())
+    }
+
+    /// Takes one step, and the `coins` that it needs.
+    fn take(
+        &mut self,
+        time: u64,
+        step: Step,
+        coins: &mut &[u32],
+        is_strict: bool,
+        watch: Watch<'_, E>,
+    ) -> Result<(), Mismatch> {
+        let (mismatch, mut coins_fit) = (|reason| Mismatch { step: self.steps, reason }, true);
+        let choose = &mut |bound: NonZeroU32| {
+            coins.split_off_first().copied().filter(|&coin| coin < bound.get()).unwrap_or_else(
+                || {
+                    // A handler may flip until it gets heads, so a made-up outcome could loop for ever.
+                    coins_fit = false;
+                    std::panic::resume_unwind(Box::new(()))
+                },
+            )
+        };
+        let apply = if is_strict { System::apply_strictly } else { System::apply };
+        let transition = &apply(&mut self.system, step, choose).map_err(mismatch)?;
+        coins_fit.then_some(()).ok_or(mismatch(Disabled("the recorded coin flips do not fit")))?;
+        (self.time, self.steps) = (time, self.steps + 1);
+        watch(Event { time, opens_loop: false, transition, system: &self.system });
         Ok(())
     }
 }
 
-/// What a recording holds besides its steps, and who watches it.
-struct Script<'s> {
-    /// Those that are still to fall.
-    coins: &'s [u32],
-    repeats_from: Option<usize>,
-    steps: usize,
-    watch: &'s mut dyn FnMut(Event<'_>),
+/// A [`Replay`] that keeps one step behind a run.
+pub struct Follower<'e, 'a, 'w, E: State> {
+    replay: Replay<'e, 'a, E>,
+    watch: Watch<'w, E>,
+    /// The step that the run is taking, and its coins so far.
+    begun: Option<(u64, Step<E::Message>)>,
+    coins: Vec<u32>,
+    all_coins: u64,
+    status: Result<(), Mismatch>,
 }
 
-impl Script<'_> {
-    fn follow(
-        &mut self,
-        stage: &mut Stage,
-        cast: &mut dyn Cast,
-        index: usize,
-        step: &Step<usize>,
-    ) -> Result<(), Mismatch> {
-        let opens_loop = self.repeats_from == Some(index);
-        if opens_loop {
-            stage.mark(cast);
+impl<E: State> Follower<'_, '_, '_, E> {
+    /// Takes the last step, and says whether all could be taken.
+    pub fn finish(mut self) -> Result<(), Mismatch> {
+        self.catch_up();
+        self.status
+    }
+
+    fn catch_up(&mut self) {
+        if let Some((time, step)) = self.begun.take().filter(|_| self.status.is_ok()) {
+            let step = self.replay.place(&step);
+            self.status = self.replay.take(time, step, &mut &self.coins[..], false, self.watch);
         }
-        // Asking about every waiting message at every step would make a hub quadratic.
-        let take = if index + 1 == self.steps { Stage::take_warily } else { Stage::take };
-        let mut flip = |bound: NonZeroU32| {
-            self.coins.split_off_first().copied().filter(|&coin| coin < bound.get())
-        };
-        take(stage, cast, step, &mut flip, &mut |event| (self.watch)(Event { opens_loop, ..event }))
-            .map_err(|reason| Mismatch { step: index, reason })
+        self.coins.clear();
+    }
+}
+
+impl<E: State> Observer<E::Message> for Follower<'_, '_, '_, E> {
+    fn step(&mut self, time: u64, step: Step<E::Message>) {
+        self.catch_up();
+        self.begun = Some((time, step));
+    }
+
+    fn coin(&mut self, outcome: u32) {
+        self.coins.push(outcome);
+        self.all_coins += 1;
+    }
+
+    /// The messages in flight, each with its key in a tree, and the coins that a watcher may keep.
+    fn bytes(&self) -> u64 {
+        let system = self.replay.system();
+        system.in_flight().len() as u64 * (system.election().footprint().message + 64)
+            + 4 * self.all_coins
     }
 }

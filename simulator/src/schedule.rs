@@ -5,7 +5,7 @@ use std::ops::Range;
 use election_core::Limit;
 use election_core::panics::{self, Panic};
 
-use crate::{Delays, Error, Faults, Initiators, Opening, Start};
+use crate::{Delays, Error, Faults, Initiators, Start};
 
 /// All that decides one run of an election.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,8 +19,6 @@ pub struct Schedule {
     /// The most messages to deliver. The default is four times the protocol's bound plus 10,000
     /// or, with no bound, 100 million plus 1,000 for each node.
     pub budget: Option<u64>,
-    /// Steps to take first. Initiators and crashes whose time has passed by then come next.
-    pub opening: Opening,
     /// What goes wrong. Nothing, by default, and then this costs nothing.
     pub faults: Faults,
 }

@@ -1,9 +1,9 @@
-//! The agenda for any delays: a timing wheel, with an ordered map behind it for the long ones.
+//! The queue for any delays: a timing wheel, with an ordered map behind it for the long ones.
 
 use std::collections::BTreeMap;
 use std::hint::select_unpredictable;
 
-use crate::agenda::{Agenda, Bucket};
+use crate::queue::{Bucket, EventQueue};
 
 /// One more than the longest delay that the wheel itself takes.
 const SPAN: u64 = u128::BITS as u64;
@@ -67,7 +67,7 @@ impl<T> Wheel<T> {
     }
 }
 
-impl<T> Agenda<T> for Wheel<T> {
+impl<T> EventQueue<T> for Wheel<T> {
     const LOCKSTEP: bool = false;
 
     fn reset(&mut self, time: u64) {
@@ -148,34 +148,34 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::agenda::Lockstep;
+    use crate::queue::Lockstep;
 
     /// Adds items at random, stops at random times, and compares the order with a heap's.
-    fn agrees_with_a_heap(mut agenda: impl Agenda<u32>, longest: u64) {
+    fn agrees_with_a_heap(mut queue: impl EventQueue<u32>, longest: u64) {
         for seed in 0..50 {
-            agenda.reset(seed);
+            queue.reset(seed);
             let (mut rng, mut heap, mut items) =
                 (seed::rng(seed, Stream::Schedule), BinaryHeap::new(), 0..);
             for _ in 0..500 {
                 for item in items.by_ref().take(rng.random_range(0..3)) {
-                    let time = agenda.now() + rng.random_range(1..=longest);
-                    agenda.bucket(time).push(Some(item));
+                    let time = queue.now() + rng.random_range(1..=longest);
+                    queue.bucket(time).push(Some(item));
                     heap.push(Reverse((time, item)));
                 }
-                let limit = agenda.now() + rng.random_range(1..=2 * longest);
-                if let Some(item) = agenda.pop(limit) {
-                    assert!(agenda.now() < limit);
-                    assert_eq!(heap.pop(), Some(Reverse((agenda.now(), item))));
+                let limit = queue.now() + rng.random_range(1..=2 * longest);
+                if let Some(item) = queue.pop(limit) {
+                    assert!(queue.now() < limit);
+                    assert_eq!(heap.pop(), Some(Reverse((queue.now(), item))));
                 } else {
                     assert!(heap.peek().is_none_or(|Reverse((time, _))| *time >= limit));
-                    agenda.skip_to(limit);
+                    queue.skip_to(limit);
                 }
             }
         }
     }
 
     #[test]
-    fn agendas_deliver_in_the_order_of_a_heap() {
+    fn queues_deliver_in_the_order_of_a_heap() {
         agrees_with_a_heap(Lockstep::default(), 1);
         for longest in [1, 3, 127, 128, 129, 400, 1 << 20] {
             agrees_with_a_heap(Wheel::default(), longest);

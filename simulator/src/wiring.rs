@@ -5,8 +5,8 @@ use std::num::NonZeroU32;
 
 use election_core::{End, Network, Port};
 
-use crate::busy::Busy;
 use crate::prefetch::{Region, prefetch};
+use crate::sparse_links::SparseLinks;
 
 /// An [`End`] in eight bytes, with a spare value so that an `Option` around it is free.
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ pub(crate) struct Wires<'a> {
     /// If degrees are nearly even, as in a mesh, the room that each node gets in the table, and
     /// else 0. Its wires can then be prefetched without a look at the node.
     stride: usize,
-    busy: Busy,
+    busy: SparseLinks,
 }
 
 impl<'a> Wires<'a> {
@@ -66,7 +66,7 @@ impl<'a> Wires<'a> {
         let (wires, most) = degrees.fold((0, 0), |(sum, most), it| (sum + it, it.max(most)));
         let stride = if most * nodes < wires + nodes { most } else { 0 };
         let table = tabulated.then(|| Vec::with_capacity(wires.max(stride * nodes)));
-        Self { network, table, stride, busy: Busy::default() }
+        Self { network, table, stride, busy: SparseLinks::default() }
     }
 
     /// Puts the wires that leave `node` at the end of the table, if there is one.
@@ -85,7 +85,7 @@ impl<'a> Wires<'a> {
         self.table.iter_mut().flatten().for_each(|wire| wire.busy_until = 0);
     }
 
-    /// The wires of one run, in which a message may have to wait for an earlier one if it `queues`.
+    /// Borrows the wires for one run. If it `queues`, a message may have to wait for an earlier one.
     pub(crate) fn lend(&mut self, queues: bool) -> Wiring<'_> {
         let Self { network, table, busy, .. } = self;
         busy.reset(if queues && table.is_none() { network.nodes() } else { 0 });
@@ -97,7 +97,7 @@ impl<'a> Wires<'a> {
 pub(crate) struct Wiring<'r> {
     pub(crate) network: &'r dyn Network,
     table: &'r mut [Wire],
-    busy: &'r mut Busy,
+    busy: &'r mut SparseLinks,
 }
 
 impl Wiring<'_> {
@@ -113,15 +113,14 @@ impl Wiring<'_> {
 
     #[cold]
     fn computed(&mut self, from: End, now: u64) -> Option<&mut Wire> {
-        (from.port.index() < self.network.out_degree(from.node)).then(|| {
-            let wire = self.busy.wire(from, now);
-            wire.to = Address::new(self.network.peer(from));
-            wire
-        })
+        let to = Address::new(self.network.destination(from)?);
+        let wire = self.busy.wire(from, now);
+        wire.to = to;
+        Some(wire)
     }
 
-    /// Asks for the wires that a node with `span` is likeliest to use for a message `to` it: its
-    /// first, and the one that leads back or else its second.
+    /// Prefetches the wires on which a node with `span` is likeliest to answer a message `to` it: that of
+    /// port 0, and that of the arrival port, or of port 1 if the two are the same.
     #[inline(always)]
     pub(crate) fn prefetch(&self, to: End, span: Span) {
         if self.table.is_empty() {

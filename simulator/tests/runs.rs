@@ -1,13 +1,14 @@
 //! Schedules, limits and refusals, through the library.
 
-use election_core::driver::Offer;
+use election_core::driver::Delivery;
 use election_core::{
-    Candidates, Class, Election, End, Failure, Keyword, Limit, Links, Network, Port, Refusal,
-    Settings, Shape, Unmet, Verdict,
+    Action, AnyElection, Candidates, Class, Election, End, Failure, Keyword, Limit, Links, Network,
+    Port, Refusal, Settings, Shape, State, Unmet, Verdict, erased,
 };
-use election_ring_protocols::{AsFar, Stages};
+use election_ring_protocols::{AsFar, Control, MinMaxPlus, ProbAsFar, Stages};
 use election_simulator::{
-    Delays, Error, Initiators, Recording, Replay, Report, Schedule, Simulator, simulate,
+    Chance, Delays, Error, Faults, Initiators, Recording, Replay, Report, Schedule, Simulator,
+    Start, simulate,
 };
 use election_topologies::{Ids, Topology};
 
@@ -34,17 +35,70 @@ fn flights(links: Links, delays: Delays) -> (Vec<u64>, bool) {
         (std::collections::HashMap::new(), Vec::new(), false);
     let mut replay = Replay::new(simulator.election());
     let watched = replay.play(&recording, |event| {
-        if let Some(got) = event.delivery {
-            assert_ne!(got.fate, Some(Offer::Refused(())));
-            delays.push(event.time - sent_at[&(event.node, got.message)]);
-            overtook |= got.place > 0;
+        if let Some(got) = &event.arrival {
+            assert_ne!(got.delivery, Some(Delivery::Deferred(())));
+            delays.push(event.time - sent_at[&got.id]);
+            overtook |= event.step.action.message().is_some_and(|(_, &place)| place > 0);
         }
-        sent_at
-            .extend(event.sent.into_iter().map(|(to, message)| ((to.node, message), event.time)));
+        sent_at.extend(event.sent.iter().map(|&(_, id)| (id, event.time)));
     });
     assert_eq!((watched, replay.report()), (Ok(()), report));
     delays.sort_unstable();
     (delays, overtook)
+}
+
+/// Holds the fast loop to the core's `System`, under all delays and faults: each recorded step is
+/// enabled there, and the replay ends in the same states with the same report.
+fn agrees_with_the_model<E: State>(election: Election<'_, E>) {
+    let (mut simulator, mut recording) = (Simulator::new(election).unwrap(), Recording::default());
+    let mut struck = [false; 3];
+    for (seed, &delays) in (0..200).zip(Delays::ALL.iter().cycle()) {
+        let chance = |bit: u64| Chance::new(if seed & bit == 0 { 0.0 } else { 0.1 }).unwrap();
+        let crashes = Vec::from_iter((seed & 4 != 0).then_some(Start { node: 2, time: seed as _ }));
+        let faults = Faults { lose: chance(1), duplicate: chance(2), crashes };
+        let initiators = if seed % 3 == 0 { Initiators::All } else { Initiators::Staggered };
+        let schedule = Schedule { seed, delays, initiators, faults, budget: None };
+        simulator.shuffle_ids(seed).unwrap();
+        let report = simulator.record(&schedule, &mut recording).unwrap();
+        assert_eq!(simulator.run(&schedule).unwrap(), report, "{schedule:?}");
+
+        let mut replay = Replay::new(simulator.election());
+        let mut enabled = Vec::from_iter(replay.system().enabled());
+        let played = replay.play(&recording, |event| {
+            let delivery = event.arrival.as_ref().and_then(|it| it.delivery);
+            match event.step.action {
+                Action::Lose(..) => struck[0] = true,
+                Action::Duplicate(..) => struck[1] = true,
+                Action::Crash => struck[2] = true,
+                Action::Offer(..) if delivery == Some(Delivery::Deferred(())) => {}
+                Action::Wake | Action::Offer(..) => {
+                    assert!(enabled.contains(&event.step), "{event}: {schedule:?}");
+                }
+            }
+            enabled = event.system.enabled().collect();
+        });
+        assert_eq!((played, replay.report()), (Ok(()), report), "{schedule:?}");
+        for (index, node) in replay.system().nodes().iter().enumerate() {
+            assert_eq!(node.entity(), simulator.node(index).entity(), "{schedule:?}");
+        }
+    }
+    assert_eq!(struck, [true; 3]);
+}
+
+#[test]
+fn the_fast_loop_agrees_with_the_model() {
+    let (ring, ids) = (network("ring:7"), || Vec::from_iter(1..=7_u64));
+    for &links in Links::ALL {
+        let settings = || Settings { links, ..Settings::default() };
+        agrees_with_the_model(
+            Election::<Stages<_>>::with_settings(&ring, ids(), settings()).unwrap(),
+        );
+        for protocol in
+            [erased::<ProbAsFar<_>>(), erased::<Control<_>>(), erased::<MinMaxPlus<_>>()]
+        {
+            agrees_with_the_model(AnyElection::of(protocol, &ring, ids(), settings()).unwrap());
+        }
+    }
 }
 
 #[test]
@@ -82,7 +136,8 @@ fn what_a_seed_gives_is_pinned() {
 fn a_reused_simulator_gives_what_a_fresh_one_does() {
     let ring = network("ring:30");
     let mut reused =
-        Simulator::new(Election::<Stages<_>>::new(&ring, Vec::from_iter(0..30)).unwrap()).unwrap();
+        Simulator::new(Election::<Stages<_>>::new(&ring, Vec::from_iter(0..30_u64)).unwrap())
+            .unwrap();
     for (seed, &delays) in (0..50).zip(Delays::ALL.iter().cycle()) {
         // Every third run is cut short, and leaves messages behind.
         let schedule = Schedule {
@@ -138,7 +193,7 @@ fn a_budget_is_exact_and_never_a_pass() {
 
 #[test]
 fn a_forced_run_shows_what_breaks() {
-    let forced = |spec, ids: [u8; 4]| {
+    let forced = |spec, ids: [u64; 4]| {
         let (network, settings) = (network(spec), Settings { force: true, ..Settings::default() });
         let election = Election::<Stages<_>>::with_settings(&network, ids, settings).unwrap();
         Simulator::new(election).unwrap().run(&Schedule::default()).unwrap().verdict
@@ -153,7 +208,7 @@ fn a_forced_run_shows_what_breaks() {
 
 #[test]
 fn bad_input_is_a_typed_error() {
-    let refusal = |network: &dyn Network, ids: &[u8]| match simulate::<Stages<_>>(network, ids) {
+    let refusal = |network: &dyn Network, ids: &[u64]| match simulate::<Stages<_>>(network, ids) {
         Err(Error::Refused(refusal)) => refusal,
         other => panic!("{other:?}"),
     };

@@ -1,9 +1,10 @@
 //! The ports of meshes and tori.
 
-use election_core::{End, Label, Port};
+use election_core::{End, Port, PortLabel};
 
 /// In the order of ports. Opposite directions are two apart.
-const COMPASS: [Label; 4] = [Label::North, Label::East, Label::South, Label::West];
+const COMPASS: [PortLabel; 4] =
+    [PortLabel::North, PortLabel::East, PortLabel::South, PortLabel::West];
 
 /// Nodes numbered row by row.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +35,7 @@ impl Grid {
         End { node: (row * self.columns + column) as usize, port: Port(exits_before.count_ones()) }
     }
 
-    pub fn label(&self, end: End) -> Label {
+    pub fn label(&self, end: End) -> PortLabel {
         COMPASS[self.direction(self.place(end.node), end.port) as usize]
     }
 

@@ -1,10 +1,10 @@
 //! Refusing work that cannot fit, before the operating system ends the process.
+//!
+//! By itself this module asks only the allocator. A program that knows more hands in a [`Gauge`].
 
-use std::fmt;
+use std::{fmt, sync::OnceLock};
 
-use sysinfo::{CGroupLimits, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
-
-/// Smaller requests are granted without asking the operating system.
+/// Smaller requests are granted without asking.
 const SMALL: u64 = 64 << 20;
 
 /// Some work needs more memory than there is.
@@ -22,28 +22,32 @@ pub struct TooLarge {
     pub available: u64,
 }
 
-/// The bytes that can be used without swapping, within the control group's limit if there is one.
-/// `u64::MAX` on a system that does not tell.
+/// How to ask the operating system about this process's memory.
+#[derive(Clone, Copy, Debug)]
+pub struct Gauge {
+    /// The bytes that can still be used without swapping.
+    pub available: fn() -> u64,
+    /// The bytes that the process holds.
+    pub used: fn() -> u64,
+}
+
+static GAUGE: OnceLock<Gauge> = OnceLock::new();
+
+impl Gauge {
+    /// Makes this the process's gauge, unless it has one.
+    pub fn install(self) {
+        GAUGE.get_or_init(|| self);
+    }
+}
+
+/// The bytes that can still be used. Without a [`Gauge`] no end is known.
 pub fn available() -> u64 {
-    let Ok(mut system) = System::new() else { return u64::MAX };
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    // A group's "free" figure counts the file cache as used, although it gives way on demand.
-    let groups = [system.cgroup_limits(), own_group(&mut system)].into_iter().flatten();
-    let room = groups.map(|group| group.total_memory.saturating_sub(group.rss));
-    room.fold(system.available_memory(), u64::min)
+    GAUGE.get().map_or(u64::MAX, |gauge| (gauge.available)())
 }
 
-/// The limits of this process's group. A container's group is the root; a cluster job's is not.
-fn own_group(system: &mut System) -> Option<CGroupLimits> {
-    let pid = sysinfo::get_current_pid().ok()?;
-    let nothing = ProcessRefreshKind::nothing().without_tasks();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
-    system.process(pid)?.cgroup_limits()
-}
-
-/// The bytes that this process holds. 0 on a system that does not tell.
-pub fn used() -> u64 {
-    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
+/// The bytes that this process holds, if it has a [`Gauge`].
+pub fn used() -> Option<u64> {
+    GAUGE.get().map(|gauge| (gauge.used)())
 }
 
 /// Checks that `bytes` more can be allocated, under `ulimit -v` too. Small requests cost nothing.

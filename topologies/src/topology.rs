@@ -2,7 +2,9 @@
 
 use std::{borrow::Cow, sync::Arc};
 
-use election_core::{End, Label, Network, Port, Shape, Weight, component_sizes, each_component};
+use election_core::{
+    End, Network, Port, PortLabel, Shape, Weight, component_sizes, each_component,
+};
 use rand::Rng;
 
 use crate::nodes::{Nodes, Position};
@@ -235,15 +237,17 @@ impl Network for Topology {
         Some(self.parts.as_deref().unwrap_or(std::slice::from_ref(&self.nodes)))
     }
 
-    fn label(&self, end: End) -> Option<Label> {
+    fn label(&self, end: End) -> Option<PortLabel> {
         let port = end.port;
         Some(match (&self.wiring, self.shape) {
             _ if self.numbering.is_some() => return None,
-            (_, Shape::Ring | Shape::DirectedRing) => [Label::Right, Label::Left][port.index()],
-            (_, Shape::Complete) => Label::Distance(port.0 + 1),
-            (Wiring::Chordal(chords), _) => Label::Distance(chords.distances[port.index()]),
+            (_, Shape::Ring | Shape::DirectedRing) => {
+                [PortLabel::Right, PortLabel::Left][port.index()]
+            }
+            (_, Shape::Complete) => PortLabel::Distance(port.0 + 1),
+            (Wiring::Chordal(chords), _) => PortLabel::Distance(chords.distances[port.index()]),
             (Wiring::Grid(grid), _) => grid.label(end),
-            (Wiring::Hypercube, _) => Label::Dimension(port.0 + 1),
+            (Wiring::Hypercube, _) => PortLabel::Dimension(port.0 + 1),
             _ => return None,
         })
     }

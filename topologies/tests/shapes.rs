@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use election_core::{End, Label, Network, Port, Shape, component_sizes};
+use election_core::{End, Network, Port, PortLabel, Shape, component_sizes};
 use election_topologies::seed::{self, Stream};
 use election_topologies::{Error, Ids, Spec, Topology, memory};
 use rand::Rng;
@@ -85,12 +85,12 @@ fn labels_ascend_and_say_where_ports_lead() {
         for end @ End { node, port } in ends(&network) {
             let along_row = |step| node - node % columns + (node + step) % columns;
             let expected = match network.label(end).unwrap() {
-                Label::Right | Label::East => along_row(1),
-                Label::Left | Label::West => along_row(columns - 1),
-                Label::North => (node + columns) % n,
-                Label::South => (node + n - columns) % n,
-                Label::Dimension(i) => node ^ (1 << (i - 1)),
-                Label::Distance(d) => along_row(d as usize),
+                PortLabel::Right | PortLabel::East => along_row(1),
+                PortLabel::Left | PortLabel::West => along_row(columns - 1),
+                PortLabel::North => (node + columns) % n,
+                PortLabel::South => (node + n - columns) % n,
+                PortLabel::Dimension(i) => node ^ (1 << (i - 1)),
+                PortLabel::Distance(d) => along_row(d as usize),
             };
             assert_eq!(network.peer(end).node, expected, "{spec} {end:?}");
             let before =

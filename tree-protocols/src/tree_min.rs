@@ -55,6 +55,7 @@ pub enum Signal<I> {
 impl<I: Id> TreeMin<I> {
     /// A sleeping node with `degree` ports.
     pub fn new(id: I, degree: usize, candidates: Candidates) -> Self {
+        let candidates = Self::DESCRIPTION.expect_form(candidates);
         Self { id, candidates, saturation: Saturation::new(degree), least: None, is_done: false }
     }
 

@@ -42,7 +42,7 @@ pub struct YoYo<I> {
     links: Box<[Link<I>]>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, StateName)]
 enum State<I> {
     /// Waiting for each neighbour's id.
     Setup,
@@ -304,6 +304,10 @@ impl<I: Id> Entity for YoYo<I> {
             Link::Unused if self.parent() == Some(port) => Some(LinkState::Parent),
             Link::Unused => (self.state != State::Setup).then_some(LinkState::Discarded),
         }
+    }
+
+    fn state_name(&self) -> Option<&'static str> {
+        Some(self.state.state_name())
     }
 }
 

@@ -5,6 +5,7 @@ mod campaign;
 mod check;
 #[cfg(feature = "harness")]
 pub mod harness;
+#[cfg(feature = "suite")]
 mod suite;
 
 pub use campaign::{
@@ -12,4 +13,5 @@ pub use campaign::{
 };
 pub use check::{Check, Checker, Counterexample, Engine, Progress, Proof};
 pub use num_bigint::BigUint;
-pub use suite::{Case, Suite, SuiteError, assert_passes_suite};
+#[cfg(feature = "suite")]
+pub use suite::{Suite, SuiteError, TestCase, assert_passes_suite};

@@ -1,33 +1,35 @@
 //! From the events of a replay to a film.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Debug, Display};
 use std::ops::RangeInclusive;
 
-use election_core::driver::Offer;
-use election_core::{End, Failure, Kind, Network, Verdict};
-use election_simulator::{Event, Fault};
+use election_core::driver::Delivery;
+use election_core::{
+    Action, End, Failure, Fault, Kind, Message, MessageId, Network, State, Verdict,
+};
+use election_simulator::Event;
 use election_topologies::Topology;
 
 use crate::error::{MOST_BYTES, MOST_LINKS, MOST_NODES, MOST_STEPS};
-use crate::film::{Ending, Film, Flight, Link, Node, Step};
+use crate::film::{DrawnNode, DrawnStep, Ending, Film, Link, MessageSpan, NodeView};
 use crate::layout::Layout;
-use crate::poses::{Lines, Snap};
-use crate::post::{Handling, Post};
-use crate::wires::Wires;
-use crate::{Error, text};
+use crate::link_styles::LinkStyles;
+use crate::{Error, diff, text};
 
-/// What a [`Camera`] films, and how it writes.
+/// The most characters in the label of a message.
+const LONGEST_LABEL: usize = 20;
+
+/// What a [`Camera`] films.
 #[derive(Clone, Debug)]
 pub struct Options {
     /// The steps to film, counted from 1. All by default.
     pub window: RangeInclusive<usize>,
-    /// Writes out messages, ids and variables. Formatting flags that it sets reach them.
-    pub write: fn(&dyn Display) -> String,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { window: 1..=usize::MAX, write: |text| text.to_string() }
+        Self { window: 1..=usize::MAX }
     }
 }
 
@@ -36,11 +38,14 @@ pub struct Camera {
     network: Topology,
     options: Options,
     names: Vec<String>,
-    wires: Wires,
-    post: Post,
-    opening: Opening,
-    steps: Vec<Step>,
-    lines: Lines,
+    link_styles: LinkStyles,
+    /// The messages under way, and those that were taken or lost inside the window.
+    spans: BTreeMap<MessageId, MessageSpan>,
+    ended: Vec<MessageSpan>,
+    start: WindowStart,
+    steps: Vec<DrawnStep>,
+    /// By node, its entity's `Debug` form after its last step.
+    variables: Vec<String>,
     /// How many steps have been seen.
     seen: usize,
     /// Roughly what the film holds so far.
@@ -52,8 +57,9 @@ pub struct Camera {
 }
 
 /// How things stand as the window opens.
-struct Opening {
-    nodes: Vec<Snap>,
+struct WindowStart {
+    /// By node, its look and its variables.
+    nodes: Vec<(NodeView, String)>,
     looks: Vec<&'static str>,
     kinds: Vec<(&'static str, u64)>,
     time: u64,
@@ -70,21 +76,22 @@ impl Camera {
             name if name == node.to_string() => format!("node {node}"),
             name => text::legible(&name),
         };
-        let wires = Wires::new(network);
+        let link_styles = LinkStyles::new(network);
         Ok(Self {
             network: network.clone(),
             options,
             names: (0..nodes).map(name).collect(),
-            opening: Opening {
-                nodes: vec![Snap::asleep(); nodes],
-                looks: vec![wires.idle; wires.links.len()],
+            start: WindowStart {
+                nodes: vec![(NodeView::plain("asleep"), String::new()); nodes],
+                looks: vec![link_styles.idle; link_styles.links.len()],
                 kinds: Vec::new(),
                 time: 0,
             },
-            wires,
-            post: Post::default(),
+            link_styles,
+            spans: BTreeMap::new(),
+            ended: Vec::new(),
             steps: Vec::new(),
-            lines: Lines::default(),
+            variables: vec![String::new(); nodes],
             seen: 0,
             bytes: 0,
             decided: vec![0; nodes],
@@ -93,16 +100,16 @@ impl Camera {
     }
 
     /// Takes in the next step.
-    pub fn record(&mut self, event: &Event<'_>) {
+    pub fn record<E: State>(&mut self, event: &Event<'_, E>) {
         self.seen += 1;
         self.repeats = self.repeats.or(event.opens_loop.then_some(self.seen));
-        if event.decided.is_some() {
-            self.decided[event.node] = self.seen;
+        if event.decided().is_some() {
+            self.decided[event.step.node] = self.seen;
         }
         if self.seen > self.skipped().max(*self.options.window.end()) || self.is_full() {
             return;
         }
-        self.shoot(event);
+        self.add_step(event);
     }
 
     /// The film of a run that ended in `verdict`. `ids` are in node order.
@@ -121,38 +128,41 @@ impl Camera {
             return Err(Error::TooLong { steps: asked - skipped, most: self.steps.len() });
         }
         let ending = self.ending(verdict);
-        let Layout { size, places, lanes, curves } = Layout::new(&self.network, &self.wires.links);
-        let nodes =
-            self.opening.nodes.into_iter().zip(ids).enumerate().map(|(node, (snap, id))| Node {
-                name: self.names[node].clone(),
-                id: text::legible(&id.to_string()),
-                at: places[node],
-                lane: lanes[node],
-                pose: self.lines.pose(snap),
-            });
-        let links = curves.into_iter().zip(self.opening.looks).zip(&self.wires.links).map(
+        let Layout { size, places, lanes, curves } =
+            Layout::new(&self.network, &self.link_styles.links);
+        let nodes = self.start.nodes.into_iter().zip(ids).enumerate();
+        let nodes = nodes.map(|(node, ((view, variables), id))| DrawnNode {
+            name: self.names[node].clone(),
+            id: text::legible(&id.to_string()),
+            at: places[node],
+            lane: lanes[node],
+            view,
+            variables: variables.lines().map(text::legible).collect(),
+        });
+        let links = curves.into_iter().zip(self.start.looks).zip(&self.link_styles.links).map(
             |((curve, look), &[end, _])| Link {
                 curve,
                 look,
                 weight: self.network.weight(end).map(f64::from),
             },
         );
+        self.ended.extend(self.spans.into_values());
+        self.ended.sort_by_key(|span| span.sent);
         let mut film = Film {
             title: text::legible(title),
             size,
             nodes: nodes.collect(),
             links: links.collect(),
             steps: self.steps,
-            flights: self.post.finish(),
-            kinds: self.opening.kinds,
-            lines: self.lines.finish(),
+            spans: self.ended,
+            kinds: self.start.kinds,
             skipped,
             total,
-            time: self.opening.time.to_string(),
+            time: self.start.time.to_string(),
             pace: 1.0,
             ending,
         };
-        film.pace = film.mean_flight();
+        film.pace = film.mean_span();
         Ok(film)
     }
 
@@ -161,39 +171,39 @@ impl Camera {
     }
 
     fn is_full(&self) -> bool {
-        self.steps.len() == MOST_STEPS || self.bytes + self.lines.bytes > MOST_BYTES
+        self.steps.len() == MOST_STEPS || self.bytes > MOST_BYTES
     }
 
-    fn write(&self, value: &dyn Debug) -> String {
-        text::legible(&(self.options.write)(&fmt::from_fn(|f| value.fmt(f))))
-    }
-
-    fn shoot(&mut self, event: &Event<'_>) {
-        let Event { node, time, .. } = *event;
+    fn add_step<E: State>(&mut self, event: &Event<'_, E>) {
+        let (node, time, fault) = (event.step.node, event.time, event.step.action.fault());
         let frame = self.seen.saturating_sub(self.skipped());
         if self.seen == 1 {
-            self.opening.kinds =
-                event.kinds().iter().chain(&["notify"]).map(|&kind| (kind, 0)).collect();
+            self.start.kinds = event
+                .system
+                .election()
+                .kinds()
+                .iter()
+                .chain(&["notify"])
+                .map(|&kind| (kind, 0))
+                .collect();
         }
-        let cause = event.delivery.and_then(|got| {
-            let how = match (event.fault, got.fate) {
-                (Some(Fault::Lost), _) => Handling::Lost,
-                (Some(Fault::Duplicated), _) => Handling::Duplicated,
-                (_, Some(Offer::Refused(()))) => Handling::Held,
-                _ => Handling::Taken,
-            };
-            self.post.handle(End { node, port: got.port }, got.place, how, frame)
-        });
-        event.sent.iter().for_each(|&(to, number)| self.send(to, event.message(number), frame));
-        let links = match event.fault {
-            None => self.wires.update(node, &|port| event.link(port)),
+        let cause = self.follow_message(event, frame);
+        for (to, id, message) in event.messages().filter(|_| fault.is_none()) {
+            let brief = fmt::from_fn(|f| message.brief(f));
+            self.send(to, id, (message, &brief, message.kind()), frame);
+        }
+        let links = match fault {
+            None => self.link_styles.update(node, &|port| event.node().entity().link(port)),
             Some(_) => Vec::new(),
         };
-        let snap = self.snap(event);
+        let (view, variables) = describe_node(event).unzip();
+        let before = variables.map(|now| std::mem::replace(&mut self.variables[node], now));
         if frame == 0 {
-            links.into_iter().for_each(|(link, look)| self.opening.looks[link] = look);
-            snap.into_iter().for_each(|snap| self.opening.nodes[node] = snap);
-            self.opening.time = time;
+            links.into_iter().for_each(|(link, look)| self.start.looks[link] = look);
+            if let Some(view) = view {
+                self.start.nodes[node] = (view, self.variables[node].clone());
+            }
+            self.start.time = time;
             return;
         }
         let time = time.to_string();
@@ -202,28 +212,58 @@ impl Camera {
             let is_caused = cause.is_some_and(|cause| cause.column == last.column);
             last.column + usize::from(last.time != time || is_caused)
         });
-        let sentence = (self.options.write)(&event.sentence(|node| &self.names[node]));
-        let pose = snap.map(|snap| self.lines.pose(snap));
-        self.bytes += sentence.len();
-        self.steps.push(Step { node, time, column, sentence, pose, links });
+        let sentence = event.sentence(|node| &self.names[node]).to_string();
+        let edits = before.map_or(Vec::new(), |before| diff::edits(&before, &self.variables[node]));
+        let added =
+            edits.iter().flat_map(|edit| &edit.added).map(|line| size_of::<String>() + line.len());
+        self.bytes += sentence.len() + size_of_val(&*edits) + added.sum::<usize>();
+        self.steps.push(DrawnStep { node, time, column, sentence, view, edits, links });
     }
 
-    fn send(&mut self, to: End, (message, kind): (&dyn Debug, Kind), frame: usize) {
-        let kinds = &mut self.opening.kinds;
+    /// Notes what became of the step's message, and gives the frame that it was sent in.
+    fn follow_message<E: State>(&mut self, event: &Event<'_, E>, frame: usize) -> Option<usize> {
+        let arrival = event.arrival.as_ref()?;
+        let span = self.spans.get_mut(&arrival.id)?;
+        let sent = span.sent;
+        if let (Action::Duplicate(..), &[(_, id)]) = (event.step.action, &*event.sent) {
+            let copy = MessageSpan { copy: true, sent: frame, held: None, ..span.clone() };
+            self.spans.insert(id, copy);
+        } else if arrival.delivery == Some(Delivery::Deferred(())) {
+            span.held.get_or_insert(frame);
+        } else {
+            let (span, lost) =
+                (self.spans.remove(&arrival.id)?, event.step.action.fault().is_some());
+            self.ended.extend((frame > 0).then_some(MessageSpan {
+                ended: Some(frame),
+                lost,
+                ..span
+            }));
+        }
+        Some(sent)
+    }
+
+    fn send(
+        &mut self,
+        to: End,
+        id: MessageId,
+        (message, brief, kind): (&dyn Debug, &dyn Display, Kind),
+        frame: usize,
+    ) {
+        let kinds = &mut self.start.kinds;
         let kind = if let Kind::Election(kind) = kind { kind } else { kinds.len() - 1 };
         kinds[kind].1 += u64::from(frame == 0);
-        let (from, text) = (self.network.peer(to), self.write(message));
-        let (link, forward) = self.wires.link(from);
+        let (from, text) = (self.network.peer(to), text::legible(&format!("{message:?}")));
+        let (link, forward) = self.link_styles.link(from);
         if frame > 0 {
-            self.bytes += size_of::<Flight>() + text.len();
+            self.bytes += size_of::<MessageSpan>() + text.len();
         }
-        let flight = Flight {
+        let span = MessageSpan {
             from: from.node,
             to: to.node,
             link,
             forward,
             kind,
-            brief: text::brief(&text),
+            brief: text::clipped(&text::legible(&brief.to_string()), LONGEST_LABEL),
             text,
             copy: false,
             sent: frame,
@@ -231,18 +271,7 @@ impl Camera {
             ended: None,
             lost: false,
         };
-        self.post.send(to, flight);
-    }
-
-    /// The node's new look, unless the step befell only a message.
-    fn snap(&self, event: &Event<'_>) -> Option<Snap> {
-        let entity = || self.write(event.entity());
-        let role = || event.role().map(|role| role.map(|id| self.write(id)));
-        match event.fault {
-            None => Some(Snap::awake(role(), entity())),
-            Some(Fault::Crashed) => Some(Snap::crashed(entity())),
-            Some(Fault::Lost | Fault::Duplicated) => None,
-        }
+        self.spans.insert(id, span);
     }
 
     fn ending(&self, verdict: &Verdict) -> Ending {
@@ -251,10 +280,10 @@ impl Camera {
         let last_decision = |nodes: &[usize]| nodes.iter().map(|&node| self.decided[node]).max();
         let step = failure.map(|failure| {
             let step = match failure {
-                Failure::SeveralLeaders(_) | Failure::WrongWinner { .. } | Failure::Recanted(_) => {
-                    last_decision(&blamed)
-                }
-                Failure::Endless => self.repeats,
+                Failure::SeveralLeaders(_)
+                | Failure::WrongWinner { .. }
+                | Failure::DecisionChanged(_) => last_decision(&blamed),
+                Failure::Livelock => self.repeats,
                 _ => None,
             };
             step.unwrap_or(self.seen)
@@ -268,4 +297,15 @@ impl Camera {
         let fault = frame.filter(|&frame| frame <= self.steps.len());
         Ending { text, failed: failure.is_some(), blamed, fault }
     }
+}
+
+/// The node's look and variables after the step, unless that concerned only a message.
+fn describe_node<E: State>(event: &Event<'_, E>) -> Option<(NodeView, String)> {
+    let (entity, role) = (event.node().entity(), event.node().role());
+    let view = match event.step.action.fault() {
+        None => NodeView::awake(role.map(|role| role.map(|id| id as _)), entity.state_name()),
+        Some(Fault::Crashed) => NodeView::plain("crashed"),
+        Some(Fault::Lost | Fault::Duplicated) => return None,
+    };
+    Some((view, format!("{entity:#?}")))
 }

@@ -2,10 +2,15 @@
 //!
 //! A *frame* counts the filmed steps that have been taken, so frame 0 is where the window opens.
 
+use std::fmt::Debug;
+
+use election_core::Role;
 use serde::Serialize;
 
 use crate::Error;
+use crate::diff::Edit;
 use crate::layout::{Curve, Point};
+use crate::text::legible;
 
 /// All that is drawn of a run. A [`Camera`](crate::Camera) makes one.
 #[derive(Debug, Serialize)]
@@ -13,14 +18,12 @@ pub struct Film {
     pub(crate) title: String,
     /// The width and height of the network's picture.
     pub(crate) size: Point,
-    pub(crate) nodes: Vec<Node>,
+    pub(crate) nodes: Vec<DrawnNode>,
     pub(crate) links: Vec<Link>,
-    pub(crate) steps: Vec<Step>,
-    pub(crate) flights: Vec<Flight>,
+    pub(crate) steps: Vec<DrawnStep>,
+    pub(crate) spans: Vec<MessageSpan>,
     /// Each kind of message, and how many were sent before frame 0.
     pub(crate) kinds: Vec<(&'static str, u64)>,
-    /// The lines that poses list their variables in.
-    pub(crate) lines: Vec<String>,
     /// How many steps came before frame 0.
     pub(crate) skipped: usize,
     /// How many steps the whole run has.
@@ -33,25 +36,44 @@ pub struct Film {
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Node {
+pub(crate) struct DrawnNode {
     pub name: String,
-    /// In words, as JavaScript's numbers do not hold 64 bits.
+    /// As text, since JavaScript's numbers do not hold 64 bits.
     pub id: String,
     pub at: Point,
     /// Its row in the space-time diagram.
     pub lane: usize,
     /// At frame 0.
-    pub pose: Pose,
+    pub view: NodeView,
+    /// At frame 0: the lines of its entity's `Debug` form.
+    pub variables: Vec<String>,
 }
 
 /// How a node looks.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Pose {
+pub(crate) struct NodeView {
     /// A class in `web/drawing.css`.
     pub role: &'static str,
     pub caption: String,
-    /// Indices into [`Film::lines`].
-    pub variables: Vec<usize>,
+}
+
+impl NodeView {
+    /// A node whose role says all.
+    pub fn plain(role: &'static str) -> Self {
+        Self { role, caption: role.to_owned() }
+    }
+
+    /// A node that is awake, in the `state` of this name.
+    pub fn awake(role: Option<Role<&dyn Debug>>, state: Option<&str>) -> Self {
+        let (role, caption) = match role {
+            None => ("awake", state.unwrap_or("awake").to_owned()),
+            Some(Role::Leader) => ("leader", "LEADER".to_owned()),
+            Some(Role::Follower(id)) => ("follower", format!("follows {id:?}")),
+            Some(Role::BlindFollower) => return Self::plain("follower"),
+            Some(Role::Impossible) => return Self::plain("impossible"),
+        };
+        Self { role, caption: legible(&caption) }
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -64,21 +86,23 @@ pub(crate) struct Link {
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Step {
+pub(crate) struct DrawnStep {
     pub node: usize,
     pub time: String,
     /// Its place in the diagram. Steps of one tick share it, unless one causes another.
     pub column: usize,
     pub sentence: String,
-    /// The node's new look, unless the step befell only a message.
-    pub pose: Option<Pose>,
+    /// The node's new look, unless the step concerned only a message.
+    pub view: Option<NodeView>,
+    /// What it changed in the node's variables.
+    pub edits: Vec<Edit>,
     /// The links whose look it changed.
     pub links: Vec<(usize, &'static str)>,
 }
 
 /// One message, from sender to receiver.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Flight {
+pub(crate) struct MessageSpan {
     pub from: usize,
     pub to: usize,
     pub link: usize,
@@ -86,6 +110,7 @@ pub(crate) struct Flight {
     pub forward: bool,
     /// An index into [`Film::kinds`]. The last is the notification.
     pub kind: usize,
+    /// Its `Debug` form, and its short form.
     pub text: String,
     pub brief: String,
     /// Whether the link made it, by duplicating another.
@@ -123,15 +148,15 @@ impl Film {
     }
 
     /// How many columns the messages that arrive take, on average.
-    pub(crate) fn mean_flight(&self) -> f64 {
-        let span = |flight: &Flight| {
-            Some(self.column(flight.held.or(flight.ended)?) - self.column(flight.sent))
+    pub(crate) fn mean_span(&self) -> f64 {
+        let length = |span: &MessageSpan| {
+            Some(self.column(span.held.or(span.ended)?) - self.column(span.sent))
         };
-        let spans = Vec::from_iter(self.flights.iter().filter_map(span));
-        (spans.iter().sum::<usize>() as f64 / spans.len().max(1) as f64).max(1.0)
+        let lengths = Vec::from_iter(self.spans.iter().filter_map(length));
+        (lengths.iter().sum::<usize>() as f64 / lengths.len().max(1) as f64).max(1.0)
     }
 
-    pub(crate) fn is_notification(&self, flight: &Flight) -> bool {
-        flight.kind + 1 == self.kinds.len()
+    pub(crate) fn is_notification(&self, span: &MessageSpan) -> bool {
+        span.kind + 1 == self.kinds.len()
     }
 }

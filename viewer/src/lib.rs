@@ -2,16 +2,15 @@
 #![forbid(unsafe_code)]
 
 mod camera;
+mod diff;
 mod error;
 mod figure;
 mod film;
 mod layout;
+mod link_styles;
 mod page;
-mod poses;
-mod post;
 mod text;
 mod theme;
-mod wires;
 
 pub use camera::{Camera, Options};
 pub use error::{Error, MOST_FIGURE_STEPS};

@@ -102,7 +102,10 @@ test("a node shows its variables, and Yo-Yo's links point up the ids", async (t)
   await page.fill("#scrub", "7");
   await page.locator(".node .id").nth(1).click();
   assert.equal(await page.textContent("#chosen"), "node 1, id 3: Down");
-  assert.match(await page.textContent("#variables"), /id: 3.*In \{ neighbour: 1 \}/);
+  assert.match(await page.textContent("#variables"), /id: 3,.*In \{ +neighbour: 1, +\}/);
+  const changed = await page.locator("#variables .changed").allTextContents();
+  assert.ok(changed.some((line) => line.includes("Down")));
+  assert.ok(!changed.some((line) => line.includes("id: 3")));
   assert.match(await page.textContent("#inbox"), /Value\(2\) from node 2/);
   const looks = await page
     .locator(".link")

@@ -1,6 +1,6 @@
 // The space-time diagram. It draws one screenful, and turns the page when the cursor leaves it.
 
-/** @import { Flight, Point } from "./film" */
+/** @import { MessageSpan, Point } from "./film" */
 import { arrowhead, byId, clamp, cross, halfWidth, heading, mix, Sketch } from "./draw.js";
 import { arrivalOf, columnOf, film, frameAt, lastFrame, sceneAt } from "./scene.js";
 
@@ -93,17 +93,17 @@ export class DiagramView {
     this.#drawLanes(sketch, first, last);
     // Among many lanes, one node's messages can be followed only if the rest are left out.
     const only = this.#lane < CROWDED ? chosen : null;
-    const flights = film.flights.filter(
+    const spans = film.spans.filter(
       ({ sent, ended, from, to }) =>
         sent <= last &&
         (ended === null || columnOf(ended) >= this.#first) &&
         (only === null || only === from || only === to),
     );
     const isLabelled =
-      flights.length <= MOST_LABELLED && (this.#lane >= 2 * CROWDED || only !== null);
-    const stride = Math.ceil(flights.length / MOST_ARROWS);
-    for (let index = 0; index < flights.length; index += stride) {
-      this.#drawFlight(sketch, flights[index], isLabelled);
+      spans.length <= MOST_LABELLED && (this.#lane >= 2 * CROWDED || only !== null);
+    const stride = Math.ceil(spans.length / MOST_ARROWS);
+    for (let index = 0; index < spans.length; index += stride) {
+      this.#drawSpan(sketch, spans[index], isLabelled);
     }
     if (stride > 1) {
       const note = `Only 1 message in ${stride} is drawn: choose a node, or stretch with +`;
@@ -118,7 +118,7 @@ export class DiagramView {
    * @param {number} last
    */
   #drawLanes(sketch, first, last) {
-    const stretches = sceneAt(first).poses.map(({ role }) => ({ role, from: LEFT }));
+    const stretches = sceneAt(first).views.map(({ role }) => ({ role, from: LEFT }));
     /** @type {(node: number, until: number) => void} */
     const close = (node, until) =>
       sketch.stroke(
@@ -128,18 +128,18 @@ export class DiagramView {
     const dots = [];
     let nextTick = LEFT;
     for (let frame = frameAt(this.#first - 0.001) + 1; frame <= last; frame++) {
-      const { node, time, column, pose } = film.steps[frame - 1];
+      const { node, time, column, view } = film.steps[frame - 1];
       const [x, y] = [this.#x(column), this.#y(node)];
-      if (frame > first && pose && pose.role !== stretches[node].role) {
+      if (frame > first && view && view.role !== stretches[node].role) {
         close(node, x);
-        stretches[node] = { role: pose.role, from: x };
+        stretches[node] = { role: view.role, from: x };
       }
       if (x >= nextTick) {
         sketch.write("note haloed", [x, TOP / 2], time);
         nextTick = x + 40 + 7 * time.length;
       }
       if (frame === film.ending.fault) dots.push(["fault", disc([x, y], 9)]);
-      if (pose && this.#lane >= CROWDED && last - first <= MOST_ARROWS)
+      if (view && this.#lane >= CROWDED && last - first <= MOST_ARROWS)
         dots.push(["event", disc([x, y], 2.5)]);
     }
     sketch.write("note lane-name", [LEFT - 20, TOP / 2], "time");
@@ -155,17 +155,17 @@ export class DiagramView {
 
   /**
    * @param {Sketch} sketch
-   * @param {Flight} flight
+   * @param {MessageSpan} span
    * @param {boolean} isLabelled
    */
-  #drawFlight(sketch, flight, isLabelled) {
-    const { held, ended, lost } = flight;
+  #drawSpan(sketch, span, isLabelled) {
+    const { held, ended, lost } = span;
     /** @type {Point} */
-    const from = [this.#x(columnOf(flight.sent)), this.#y(flight.from)];
+    const from = [this.#x(columnOf(span.sent)), this.#y(span.from)];
     const stopsShort = held === null && (lost || ended === null);
-    const y = from[1] + (this.#y(flight.to) - from[1]) * (stopsShort ? 0.7 : 1);
+    const y = from[1] + (this.#y(span.to) - from[1]) * (stopsShort ? 0.7 : 1);
     /** @type {Point} */
-    const to = [this.#x(arrivalOf(flight)), y];
+    const to = [this.#x(arrivalOf(span)), y];
     if (held !== null) {
       const taken = ended === null ? LEFT + this.#width + RIGHT : this.#x(columnOf(ended));
       const depth = Math.min(7, this.#lane / 3);
@@ -173,13 +173,13 @@ export class DiagramView {
     }
     if (to[0] < LEFT) return;
     const start = from[0] < LEFT ? mix(from, to, (LEFT - from[0]) / (to[0] - from[0])) : from;
-    const style = flight.copy ? "copy" : flight.kind === film.kinds.length - 1 ? "notify" : "";
+    const style = span.copy ? "copy" : span.kind === film.kinds.length - 1 ? "notify" : "";
     sketch.stroke(`flight ${style}`, `M${start}L${to}`);
     if (lost) sketch.stroke("loss", cross(to));
     else if (this.#lane >= CROWDED) sketch.stroke("token", arrowhead(to, heading(from, to), 8));
     const middle = mix(from, to, Math.min(0.5, (0.5 * this.#lane) / Math.abs(y - from[1])));
     if (isLabelled && middle[0] > LEFT)
-      sketch.label([Math.max(middle[0], LEFT + halfWidth(flight.brief)), middle[1]], flight.brief);
+      sketch.label([Math.max(middle[0], LEFT + halfWidth(span.brief)), middle[1]], span.brief);
   }
 }
 

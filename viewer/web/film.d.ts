@@ -2,22 +2,31 @@
 
 export type Point = [number, number];
 
-export interface Pose {
+export interface NodeView {
   role: string;
   caption: string;
-  variables: number[];
 }
 
-export interface Step {
+export interface DrawnNode {
+  name: string;
+  id: string;
+  at: Point;
+  lane: number;
+  view: NodeView;
+  variables: string[];
+}
+
+export interface DrawnStep {
   node: number;
   time: string;
   column: number;
   sentence: string;
-  pose: Pose | null;
+  view: NodeView | null;
+  edits: { at: number; removed: number; added: string[] }[];
   links: [number, string][];
 }
 
-export interface Flight {
+export interface MessageSpan {
   from: number;
   to: number;
   link: number;
@@ -34,12 +43,11 @@ export interface Flight {
 
 export interface Film {
   size: Point;
-  nodes: { name: string; id: string; at: Point; lane: number; pose: Pose }[];
+  nodes: DrawnNode[];
   links: { curve: [Point, Point, Point]; look: string }[];
-  steps: Step[];
-  flights: Flight[];
+  steps: DrawnStep[];
+  spans: MessageSpan[];
   kinds: [string, number][];
-  lines: string[];
   skipped: number;
   total: number;
   time: string;
@@ -51,13 +59,11 @@ export interface Film {
 export interface Scene {
   frame: number;
   /** By node. */
-  poses: Pose[];
-  /** By node, its pose before its last step. */
-  earlier: Pose[];
+  views: NodeView[];
   /** By link. */
   looks: string[];
   /** The messages on their way, oldest first. */
-  flying: Flight[];
+  flying: MessageSpan[];
   /** By kind, how many have been sent. */
   counts: number[];
 }

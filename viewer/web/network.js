@@ -1,6 +1,6 @@
-// The network. Rust drew its nodes and links; this dresses them, and moves the messages.
+// The network. Rust drew its nodes and links; this styles them, and moves the messages.
 
-/** @import { Flight, Point, Scene } from "./film" */
+/** @import { MessageSpan, Point, Scene } from "./film" */
 import { arrowhead, byId, clamp, cross, halfWidth, heading, mix, Sketch } from "./draw.js";
 import { arrivalOf, columnOf, film, isHeld } from "./scene.js";
 
@@ -79,17 +79,17 @@ export class NetworkView {
    * @param {Scene} scene
    * @param {number | null} chosen
    */
-  dress({ frame, poses, looks }, chosen) {
+  restyle({ frame, views, looks }, chosen) {
     const { fault, blamed } = film.ending;
     const suspects = new Set(fault !== null && fault <= frame ? blamed : []);
     this.#nodes.forEach((element, node) => {
-      const classes = ["node", poses[node].role];
+      const classes = ["node", views[node].role];
       if (node === film.steps[frame - 1]?.node) classes.push("acting");
       if (node === chosen) classes.push("chosen");
       if (suspects.has(node)) classes.push("blamed");
       setClass(element, classes.join(" "));
       const caption = /** @type {Element} */ (element.lastElementChild);
-      if (caption.textContent !== poses[node].caption) caption.textContent = poses[node].caption;
+      if (caption.textContent !== views[node].caption) caption.textContent = views[node].caption;
     });
     this.#links.forEach((element, link) => {
       setClass(element, `link ${looks[link]}`);
@@ -105,19 +105,19 @@ export class NetworkView {
   fly({ frame, flying }, column, chosen) {
     const sketch = new Sketch();
     const size = clamp(14 * this.#scale, 7, 16);
-    for (const flight of flying.slice(0, MOST_TOKENS)) {
-      const [[x, y], [dx, dy]] = this.#place(flight, column);
+    for (const span of flying.slice(0, MOST_TOKENS)) {
+      const [[x, y], [dx, dy]] = this.#place(span, column);
       /** @type {Point} */
       const at = [x - dy * size * 0.8, y + dx * size * 0.8];
       const tip = mix(at, [at[0] + dx, at[1] + dy], size / 2);
-      sketch.stroke(isHeld(flight, frame) ? "token held" : "token", arrowhead(tip, [dx, dy], size));
-      if (flying.length <= MOST_LABELS || flight.to === chosen || flight.from === chosen) {
-        const reach = halfWidth(flight.brief);
+      sketch.stroke(isHeld(span, frame) ? "token held" : "token", arrowhead(tip, [dx, dy], size));
+      if (flying.length <= MOST_LABELS || span.to === chosen || span.from === chosen) {
+        const reach = halfWidth(span.brief);
         const aside = -dy * (reach + 8);
         const isCutOff = Math.abs(at[0] + aside - this.#middle) + reach > this.#middle;
         sketch.label(
           [at[0] + (isCutOff ? -aside - 1.6 * size * Math.sign(aside) : aside), at[1] + dx * 14],
-          flight.brief,
+          span.brief,
         );
       }
     }
@@ -128,16 +128,16 @@ export class NetworkView {
 
   /**
    * Where on the stage a message is, and which way it is going.
-   * @param {Flight} flight
+   * @param {MessageSpan} span
    * @param {number} column
    * @returns {[Point, Point]}
    */
-  #place(flight, column) {
-    const start = columnOf(flight.sent);
-    const done = clamp((column - start) / (arrivalOf(flight) - start || 1), 0, 1);
+  #place(span, column) {
+    const start = columnOf(span.sent);
+    const done = clamp((column - start) / (arrivalOf(span) - start || 1), 0, 1);
     const along = 0.2 + 0.65 * done;
-    const [first, control, last] = film.links[flight.link].curve;
-    const [from, to] = flight.forward ? [first, last] : [last, first];
+    const [first, control, last] = film.links[span.link].curve;
+    const [from, to] = span.forward ? [first, last] : [last, first];
     const [early, late] = [mix(from, control, along), mix(control, to, along)];
     const [x, y] = mix(early, late, along);
     return [
@@ -148,9 +148,7 @@ export class NetworkView {
 }
 
 /** By frame, the message that is lost in it. */
-const losses = new Map(
-  film.flights.filter(({ lost }) => lost).map((flight) => [flight.ended, flight]),
-);
+const losses = new Map(film.spans.filter(({ lost }) => lost).map((span) => [span.ended, span]));
 
 /**
  * Touches an element only if it changes, as the browser then paints it again.

@@ -2,7 +2,7 @@
 
 /** @import { Scene } from "./film" */
 import { byId, textElement } from "./draw.js";
-import { film, isHeld } from "./scene.js";
+import { film, isHeld, variablesAt } from "./scene.js";
 
 /** The most messages that are listed for one node. */
 const MOST_LISTED = 50;
@@ -45,21 +45,20 @@ export function describe(scene, chosen) {
  * @param {Scene} scene
  * @param {number} node
  */
-function inspect({ frame, poses, earlier, flying }, node) {
+function inspect({ frame, views, flying }, node) {
   const { name, id } = film.nodes[node];
   const fullName = name === `node ${node}` ? name : `node ${node} (${name})`;
-  byId("chosen").textContent = `${fullName}, id ${id}: ${poses[node].caption}`;
-  const before = new Set(earlier[node].variables);
-  const lines = poses[node].variables.map((line) =>
-    textElement("p", film.lines[line], before.has(line) ? "" : "changed"),
+  byId("chosen").textContent = `${fullName}, id ${id}: ${views[node].caption}`;
+  const lines = variablesAt(node, frame).map(({ text, isChanged }) =>
+    textElement("p", text, isChanged ? "changed" : ""),
   );
   byId("variables").replaceChildren(...lines);
 
   const coming = flying.filter(({ to }) => to === node);
   byId("inbox-heading").textContent = `On their way to it: ${grouped(coming.length)}`;
-  const listed = coming.slice(0, MOST_LISTED).map((flight) => {
-    const held = isHeld(flight, frame) ? ", put aside" : "";
-    return textElement("p", `${flight.text} from ${film.nodes[flight.from].name}${held}`);
+  const listed = coming.slice(0, MOST_LISTED).map((span) => {
+    const held = isHeld(span, frame) ? ", put aside" : "";
+    return textElement("p", `${span.text} from ${film.nodes[span.from].name}${held}`);
   });
   byId("inbox").replaceChildren(...listed);
 }

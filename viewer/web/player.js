@@ -29,7 +29,7 @@ function redraw() {
 
 function restage() {
   scrub.valueAsNumber = scene.frame;
-  network.dress(scene, chosen);
+  network.restyle(scene, chosen);
   describe(scene, chosen);
   redraw();
 }

@@ -1,6 +1,6 @@
 // Looking things up in the film. Nothing here knows a protocol's rules.
 
-/** @import { Film, Flight, Scene } from "./film" */
+/** @import { Film, MessageSpan, Scene } from "./film" */
 import { byId } from "./draw.js";
 
 /** @type {Film} */
@@ -28,19 +28,38 @@ export function frameAt(column) {
 
 /**
  * The column in which a message reaches its receiver, or one past the film's end.
- * @param {Flight} flight
+ * @param {MessageSpan} span
  */
-export function arrivalOf(flight) {
-  const frame = flight.held ?? flight.ended;
+export function arrivalOf(span) {
+  const frame = span.held ?? span.ended;
   return frame === null ? columnOf(lastFrame) + film.pace / 2 : columnOf(frame);
 }
 
 /**
- * @param {Flight} flight
+ * @param {MessageSpan} span
  * @param {number} frame
  */
-export function isHeld(flight, frame) {
-  return flight.held !== null && flight.held <= frame;
+export function isHeld(span, frame) {
+  return span.held !== null && span.held <= frame;
+}
+
+/**
+ * The lines of a node's variables in a frame, and whether its last step wrote each.
+ * @param {number} node
+ * @param {number} frame
+ */
+export function variablesAt(node, frame) {
+  let lines = film.nodes[node].variables.map((text) => ({ text, step: -1 }));
+  let last = 0;
+  for (let step = 0; step < frame; step++) {
+    if (film.steps[step].node !== node) continue;
+    last = step;
+    for (const { at, removed, added } of film.steps[step].edits) {
+      const written = added.map((text) => ({ text, step }));
+      lines = lines.slice(0, at).concat(written, lines.slice(at + removed));
+    }
+  }
+  return lines.map(({ text, step }) => ({ text, isChanged: step === last }));
 }
 
 /**
@@ -48,21 +67,19 @@ export function isHeld(flight, frame) {
  * @returns {Scene}
  */
 export function sceneAt(frame) {
-  const poses = film.nodes.map((node) => node.pose);
-  const earlier = [...poses];
+  const views = film.nodes.map((node) => node.view);
   const looks = film.links.map((link) => link.look);
   for (let index = 0; index < frame; index++) {
-    const { node, pose, links } = film.steps[index];
-    earlier[node] = poses[node];
-    poses[node] = pose ?? poses[node];
+    const { node, view, links } = film.steps[index];
+    views[node] = view ?? views[node];
     for (const [link, look] of links) looks[link] = look;
   }
   const counts = film.kinds.map(([, before]) => before);
   const flying = [];
-  for (const flight of film.flights) {
-    if (flight.sent > frame) break;
-    if (flight.sent > 0 && !flight.copy) counts[flight.kind] += 1;
-    if (flight.ended === null || frame < flight.ended) flying.push(flight);
+  for (const span of film.spans) {
+    if (span.sent > frame) break;
+    if (span.sent > 0 && !span.copy) counts[span.kind] += 1;
+    if (span.ended === null || frame < span.ended) flying.push(span);
   }
-  return { frame, poses, earlier, looks, flying, counts };
+  return { frame, views, looks, flying, counts };
 }

@@ -43,7 +43,7 @@ pub struct CompleteElect<I> {
     state: State<I>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, StateName)]
 enum State<I> {
     /// Its attack of this stage is under way.
     Candidate {
@@ -217,6 +217,10 @@ impl<I: Id> Entity for CompleteElect<I> {
 
     fn phase(&self) -> Option<u64> {
         Some(self.is_disputed().into())
+    }
+
+    fn state_name(&self) -> Option<&'static str> {
+        Some(self.state.state_name())
     }
 }
 

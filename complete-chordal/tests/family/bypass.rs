@@ -1,6 +1,8 @@
 //! Kelect and the chordal ring protocol against an independent calculation, and their pitfalls.
 
-use election_complete_chordal::election_core::{Election, Failure, Network, Settings, Verdict};
+use election_complete_chordal::election_core::{
+    Election, Erasable, Failure, Network, Settings, Verdict,
+};
 use election_complete_chordal::simulator::{Initiators, Schedule};
 use election_complete_chordal::topologies::Topology;
 use election_complete_chordal::{
@@ -40,7 +42,7 @@ fn calculate(ids: &[u64], chords: &[usize], mut standing: Vec<usize>) -> (Option
 }
 
 /// Holds hostile runs of both forms to the calculation.
-fn agrees<P: Protocol<Id = u64>>(network: &Topology, chords: &[usize], seeds: u64) {
+fn agrees<P: Erasable + Protocol<Id = u64>>(network: &Topology, chords: &[usize], seeds: u64) {
     let n = network.nodes();
     for seed in 0..seeds {
         let ids = shuffled(n, seed);

@@ -47,12 +47,13 @@ fn at_most_n_over_i_candidates_reach_stage_i() {
         let report = simulator.record(&hostile(seed, Initiators::All), &mut recording).unwrap();
         assert!(report.verdict.is_success(), "{}", report.verdict);
         let mut replay = Replay::new(simulator.election());
-        let replayed = replay.play(&recording, |_| ());
-        for signal in replay.messages() {
-            if let Signal::Capture(rank) = signal {
-                *reached.entry(rank.stage as usize).or_insert(0) += 1;
+        let replayed = replay.play(&recording, |event| {
+            for (.., signal) in event.messages() {
+                if let Signal::Capture(rank) = signal {
+                    *reached.entry(rank.stage as usize).or_insert(0) += 1;
+                }
             }
-        }
+        });
         assert_eq!((replayed, reached[&1]), (Ok(()), n));
         assert!(reached.iter().all(|(stage, &count)| count <= n / stage), "{reached:?}");
     }

@@ -4,6 +4,7 @@ use election_complete_chordal::election_core::Settings;
 use election_complete_chordal::{
     Candidates, ChordalElect, CompleteElect, Kelect, Protocol, TradeOff,
 };
+use election_core::Erasable;
 use election_verify::harness::{ascending, unordered};
 use election_verify::{Campaign, IdOrders, Proof, assert_verified};
 
@@ -11,7 +12,7 @@ use crate::captures::with_k;
 use crate::networks::complete;
 
 /// On a complete graph, every numbering of the ports gives every order of the ids too.
-fn with_any_ports<P: Protocol<Id = u64, Message: Send>>(
+fn with_any_ports<P: Erasable + Protocol<Id = u64>>(
     nodes: usize,
     settings: Settings,
 ) -> Proof<u64> {

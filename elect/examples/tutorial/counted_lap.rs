@@ -5,7 +5,11 @@ use elect::{Key, prelude::*};
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 pub struct Token(Key, u32);
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Protocol)]
+#[description(summary: "Every id makes one lap", winner: Winner::Smallest)]
+#[description(restrictions: Restrictions::on(Class::Ring).oriented())]
+#[description(bound: Bound::at_most("n^2", |ring| ring.nodes * ring.nodes))]
+#[create(|local| Self { id: local.id, smallest: local.id, seen: 0, ring_size: None })]
 pub struct CountedLap {
     id: Key,
     smallest: Key,
@@ -35,19 +39,5 @@ impl Entity for CountedLap {
         let leads = self.smallest == self.id;
         let has_seen_all = self.ring_size == Some(self.seen);
         has_seen_all.then_some(if leads { Role::Leader } else { Role::Follower(&self.smallest) })
-    }
-}
-
-impl Protocol for CountedLap {
-    const DESCRIPTION: Description = Description {
-        summary: "Every id makes one lap",
-        restrictions: Restrictions::on(Class::Ring).oriented(),
-        winner: Winner::Smallest,
-        bound: Bound::at_most("n^2", |facts| facts.nodes * facts.nodes),
-        ..Description::named("counted-lap")
-    };
-
-    fn create(local: Local<'_, Key>) -> Self {
-        Self { id: local.id, smallest: local.id, seen: 0, ring_size: None }
     }
 }

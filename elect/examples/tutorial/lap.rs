@@ -5,7 +5,11 @@ use elect::{Key, prelude::*};
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Message)]
 pub struct Token(Key);
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Protocol)]
+#[description(summary: "Every id makes one lap", winner: Winner::Smallest)]
+#[description(restrictions: Restrictions::on(Class::Ring).oriented())]
+#[description(bound: Bound::at_most("n^2", |ring| ring.nodes * ring.nodes))]
+#[create(|local| Self { id: local.id, smallest: local.id, home: false })]
 pub struct Lap {
     id: Key,
     smallest: Key,
@@ -32,19 +36,5 @@ impl Entity for Lap {
     fn role(&self) -> Option<Role<&Key>> {
         let leads = self.smallest == self.id;
         self.home.then_some(if leads { Role::Leader } else { Role::Follower(&self.smallest) })
-    }
-}
-
-impl Protocol for Lap {
-    const DESCRIPTION: Description = Description {
-        summary: "Every id makes one lap",
-        restrictions: Restrictions::on(Class::Ring).oriented(),
-        winner: Winner::Smallest,
-        bound: Bound::at_most("n^2", |facts| facts.nodes * facts.nodes),
-        ..Description::named("lap")
-    };
-
-    fn create(local: Local<'_, Key>) -> Self {
-        Self { id: local.id, smallest: local.id, home: false }
     }
 }

@@ -1,20 +1,20 @@
 //! `elect list`.
 
 use anyhow::Result;
-use election_core::{Description, Keyword};
-use serde_json::{Value, json};
+use election_catalogue::{Catalogue, Listing};
+use election_core::Description;
+use serde_json::json;
 
-use crate::Catalogue;
-use crate::cli::{Exit, Output};
-use crate::text::table;
+use crate::output::{Exit, Output};
+use crate::print::layout::table;
 
 pub(crate) fn execute(catalogue: &Catalogue, name: Option<&str>, out: &mut Output) -> Result<Exit> {
     let listed = match name {
-        Some(name) => vec![&catalogue.find(name)?.about],
+        Some(name) => vec![catalogue.find(name)?.description()],
         None => catalogue.descriptions().collect(),
     };
     out.result(
-        || json!({"protocols": listed.iter().copied().map(as_json).collect::<Value>()}),
+        &json!({"protocols": Vec::from_iter(listed.iter().copied().map(Listing::from))}),
         || {
             let rows = table(listed.iter().copied().flat_map(rows));
             format!("{rows}\nBounds count every message, for n nodes, m links and, unless a parameter is called k, k candidates.")
@@ -39,26 +39,4 @@ fn rows(about: &Description) -> Vec<[String; 2]> {
     lines.push(String::new());
     let first = [about.name.to_owned(), about.summary.to_owned()];
     [first].into_iter().chain(lines.into_iter().map(|line| [String::new(), line])).collect()
-}
-
-fn as_json(about: &Description) -> Value {
-    let needs = about.restrictions;
-    json!({
-        "name": about.name,
-        "family": about.family,
-        "aliases": about.aliases,
-        "summary": about.summary,
-        "origin": about.origin,
-        "restrictions": {
-            "network": needs.class.to_string(),
-            "oriented": needs.oriented,
-            "fifo": needs.fifo,
-            "distinct_ids": needs.distinct_ids,
-            "condition": needs.condition.map(|condition| condition.summary),
-        },
-        "candidates": about.forms.iter().map(|form| form.keyword()).collect::<Value>(),
-        "parameters": about.parameters.iter().map(|p| (p.name, p.about)).collect::<Value>(),
-        "winner": about.winner.describe(),
-        "bound": about.bound.formula,
-    })
 }

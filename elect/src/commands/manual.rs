@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Command;
 use clap_complete::Shell;
+use election_catalogue::Catalogue;
 
-use crate::Catalogue;
-use crate::cli::{Exit, Output};
+use crate::output::{Exit, Output};
 
 #[derive(clap::Args)]
 pub(crate) struct CompletionArgs {

@@ -4,16 +4,13 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use election_catalogue::Catalogue;
 use election_viewer::Theme;
-use serde_json::json;
 
-use super::replay;
-use crate::Catalogue;
-use crate::cli::{Exit, Output};
+use super::replay::replay;
+use crate::drawing::{Destination, Request};
 use crate::files::check_outputs;
-use crate::json::with_digits;
-use crate::story::Story;
-use crate::view::{Destination, Request};
+use crate::output::{Exit, Output, json};
 
 #[derive(clap::Args)]
 #[group(id = "view")]
@@ -57,12 +54,11 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
         at: args.at,
         theme: if args.dark { Theme::Dark } else { Theme::Light },
     };
-    let story = Story::new(None, None).viewed(Some(request));
-    let (setup, outcome, _) = replay::retell(catalogue, &args.trace, story)?;
+    let outcome = replay(catalogue, &args.trace, None, Some(request))?;
     if out.json {
-        let mut json = outcome.json(&setup);
-        json["out"] = json!(args.out.path().to_string_lossy());
-        out.line(format!("{:#}", with_digits(json)));
+        let mut json = json(&outcome);
+        json["out"] = args.out.path().to_string_lossy().into();
+        out.line(format_args!("{json:#}"));
     }
     Ok(Exit::Success)
 }

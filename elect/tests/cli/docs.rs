@@ -25,7 +25,7 @@ const ELSEWHERE: [(&str, &str); 5] = [
 const PRELUDE: &str = r#"
 set -euo pipefail
 elect() { "$ELECT" "$@"; }
-cargo() { if [[ $1 == run ]]; then elect "${@:4}"; else command cargo "$@"; fi; }
+cargo() { if [[ $1 == run ]]; then while [[ $1 != -- ]]; do shift; done; elect "${@:2}"; else command cargo "$@"; fi; }
 sbatch() {
     local script=${*: -1}
     local tasks=$(sed -n 's/^#SBATCH --array=0-//p' "$script")

@@ -14,6 +14,7 @@ mod inputs;
 mod node;
 #[cfg(unix)]
 mod outputs;
+mod released;
 mod run;
 mod shards;
 mod sweep;

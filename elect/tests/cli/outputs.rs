@@ -156,3 +156,27 @@ fn a_full_standard_error_changes_no_exit_code() {
     assert_eq!(shell(&folder.0, "elect run stages star:4 2> /dev/full").code, 2);
     folder.does("elect run stages ring:4 --view 2> /dev/full");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn steps_are_written_as_they_come_and_not_kept() {
+    let folder = Folder::new();
+    let run = "ulimit -v 100000; elect run all-the-way ring:1000 --delays unit --json";
+    let ran = folder.does(&format!("{run} --trace long.json && tr -cd [ < long.json | wc -c"));
+    // A delivery is `[time,node,[port,place]]`.
+    assert!(ran.out.lines().last().unwrap().parse::<u32>().unwrap() > 2_000_000, "{}", ran.out);
+    let ran = folder.does(&format!("{run} --steps | grep -c -e ' gets ' -e '\"elected\"'"));
+    assert_eq!(ran.out, "1000001\n");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_run_shows_its_progress_on_a_terminal() {
+    let on_a_terminal = "script -qfc 'elect run all-the-way ring:200000' /dev/null";
+    let (folder, seen) = (Folder::new(), "grep -qs 'running.*messages' screen");
+    // It has 40,000 million messages to deliver, and is stopped as soon as it says how far it is.
+    folder.does(&format!(
+        "{on_a_terminal} > screen & for try in $(seq 600); do {seen} && break; sleep 0.1; done
+         kill -KILL $!; {seen}"
+    ));
+}

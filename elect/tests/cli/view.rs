@@ -40,7 +40,7 @@ fn figures_show_each_message_and_the_tree() {
     let run = json(&format!("run mega-merger examples/abilene.graphml --steps --trace {path}"), 0);
     let last = run["steps"].as_array().unwrap().len();
     let count = |svg: &str, class: &str| svg.matches(&format!("class=\"{class}")).count();
-    assert_eq!(count(&drawn(&path, "svg", ""), "flight"), run["messages"]["total"]);
+    assert_eq!(count(&drawn(&path, "svg", ""), "span"), run["messages"]["total"]);
     let (start, end) =
         (drawn(&path, "svg", "--at 0"), drawn(&path, "svg", &format!("--at {last}")));
     assert_eq!(["node asleep", "link plain"].map(|class| count(&start, class)), [11, 14]);

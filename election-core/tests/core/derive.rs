@@ -76,3 +76,26 @@ fn a_size_is_the_sum_of_the_fields() {
     assert_eq!(kinds(&reports).0, ["report"]);
     assert_eq!(reports.map(size), [(2, 0), (2, 2), (2, 10), (2, 2)]);
 }
+
+#[test]
+fn a_brief_message_has_its_values_and_not_their_names() {
+    #[derive(Clone, Debug, PartialEq, Eq, Hash, Field)]
+    struct Rank<I> {
+        stage: u8,
+        id: I,
+    }
+
+    #[derive(
+        Clone, Debug, PartialEq, Eq, Hash, election_core::Message, election_core::StateName,
+    )]
+    enum Signal<I> {
+        Capture { f: Rank<I>, hops: Option<u8> },
+        Wrapped(#[nested] Outer<Message<I>>),
+    }
+
+    let capture = Signal::Capture { f: Rank { stage: 2, id: "a: b" }, hops: None };
+    let wrapped = Signal::Wrapped(Outer::Inner(Message::Yes, 4));
+    assert_eq!([capture.state_name(), wrapped.state_name()], ["Capture", "Wrapped"]);
+    let brief = |it| std::fmt::from_fn(|f| election_core::Message::brief(&it, f)).to_string();
+    assert_eq!([capture, wrapped].map(brief), [r#"Capture(2,"a: b",None)"#, "Inner(Yes,4)"]);
+}

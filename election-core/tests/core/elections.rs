@@ -1,8 +1,8 @@
 //! Which elections are held, and what their nodes are told.
 
 use election_core::{
-    Bound, Candidates, Class, Election, Label, Links, Network, Parameter, Refusal, Restrictions,
-    Settings, Shape, Unmet, Wake,
+    Bound, Candidates, Class, Election, Links, Network, Parameter, PortLabel, Refusal,
+    Restrictions, Settings, Shape, Unmet, Wake,
 };
 
 use crate::fixtures::{About, Graph, PLAIN, Puppet, about, end};
@@ -214,16 +214,19 @@ fn a_node_knows_its_own_ports_also_from_a_briefing() {
         let path = Graph::path(4).called(Shape::Chordal);
         let path = if oriented { path.oriented() } else { path };
         let election = elect::<Tuned>(&path, &[5, 6, 7, 8], Settings::default()).unwrap();
-        let (node, label) = (election.entity(2), |to| oriented.then_some(Label::Distance(to)));
+        let (node, label) = (election.entity(2), |to| oriented.then_some(PortLabel::Distance(to)));
         let ports = [1, 3].map(|to| (label(to), f64::from(to).try_into().ok()));
         assert_eq!((node.id, &node.ports[..]), (7, &ports[..]));
         assert_eq!(node.chords, if oriented { vec![1, 3] } else { vec![] });
-        assert_eq!(election.briefing(2).entity::<Puppet<Tuned>>(), node);
+        assert_eq!(
+            election.knowledge(2).entity(election_core::Typed::<Puppet<Tuned>>::default()),
+            node
+        );
     }
 }
 
 #[test]
 fn a_description_refuses_what_an_election_would() {
-    let admit = |ids: &[u32]| PLAIN.admit(&Graph::path(2), ids, Settings::default()).err();
+    let admit = |ids: &[u32]| PLAIN.admit(&Graph::path(2), ids.to_vec(), Settings::default()).err();
     assert_eq!([admit(&[1, 2]), admit(&[1, 1])], [None, lacking(Unmet::RepeatedId(0, 1))]);
 }

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use election_core::{
-    Candidates, Context, Description, End, Entity, Kind, Label, Local, Message, Network, Port,
+    Candidates, Context, Description, End, Entity, Kind, Local, Message, Network, Port, PortLabel,
     Protocol, Role, Shape, Size, Wake, Weight,
 };
 
@@ -85,8 +85,8 @@ impl Network for Known {
         self.shape
     }
 
-    fn label(&self, end: End) -> Option<Label> {
-        self.oriented.then(|| Label::Distance(self.peer(end).node as u32))
+    fn label(&self, end: End) -> Option<PortLabel> {
+        self.oriented.then(|| PortLabel::Distance(self.peer(end).node as u32))
     }
 
     fn chords(&self) -> &[u32] {
@@ -103,7 +103,7 @@ impl Network for Known {
 }
 
 /// Gives a [`Puppet`] its description.
-pub trait About: Clone + Eq + std::hash::Hash + std::fmt::Debug {
+pub trait About: Clone + Eq + std::hash::Hash + std::fmt::Debug + 'static {
     const DESCRIPTION: Description;
 }
 
@@ -128,7 +128,7 @@ pub(crate) use about;
 pub struct Puppet<A> {
     pub id: u32,
     pub candidates: Candidates,
-    pub ports: Vec<(Option<Label>, Option<Weight>)>,
+    pub ports: Vec<(Option<PortLabel>, Option<Weight>)>,
     pub chords: Vec<u32>,
     pub parameters: Vec<u64>,
     role: Option<Become>,
@@ -188,7 +188,7 @@ impl<A> Entity for Puppet<A> {
         self.role.map(|role| role.size())
     }
 
-    fn lot(&self) -> Option<u64> {
+    fn random_rank(&self) -> Option<u64> {
         Some(self.id.into())
     }
 }

@@ -1,7 +1,7 @@
 //! What counts as a proper election.
 
 use election_core::Role::{BlindFollower, Follower, Impossible, Leader};
-use election_core::driver::{Ended, Starters};
+use election_core::driver::{FinalState, InitiatorSummary};
 use election_core::{
     Bound, Candidates, Election, Failure, Outbox, Port, Promise, Role, Settings, Verdict, Winner,
 };
@@ -20,26 +20,26 @@ about!(Tree { builds_tree: true });
 #[derive(Clone, Copy, Default)]
 struct Ending {
     role: Option<Role<&'static u32>>,
-    has_recanted: bool,
+    has_changed_decision: bool,
     parent: Option<Port>,
-    lot: Option<u64>,
+    random_rank: Option<u64>,
 }
 
-impl Ended<u32> for Ending {
+impl FinalState<u32> for Ending {
     fn role(&self) -> Option<Role<&u32>> {
         self.role
     }
 
-    fn has_recanted(&self) -> bool {
-        self.has_recanted
+    fn has_changed_decision(&self) -> bool {
+        self.has_changed_decision
     }
 
     fn parent(&self) -> Option<Port> {
         self.parent
     }
 
-    fn lot(&self) -> Option<u64> {
-        self.lot
+    fn random_rank(&self) -> Option<u64> {
+        self.random_rank
     }
 }
 
@@ -61,13 +61,13 @@ fn judge<A: About>(ends: [Ending; 3], initiators: Option<&[usize]>, sent: u64) -
     let candidates = if has_form { Candidates::Initiators } else { Candidates::All };
     let (path, settings) = (Graph::path(3), Settings { candidates, ..Settings::default() });
     let election = Election::<Puppet<A>>::with_settings(&path, IDS, settings).unwrap();
-    let mut starters = Starters::default();
+    let mut woken = InitiatorSummary::default();
     for &node in initiators.unwrap_or(&[0, 1, 2]) {
-        election.note_starter(&mut starters, node);
+        election.note_initiator(&mut woken, node);
     }
-    // The checker merges states by their starters, so these must hold no more than matters.
-    assert_eq!(starters.smallest.is_some(), election.candidates() == Candidates::Initiators);
-    election.judge(|node| &ends[node], starters, sent)
+    // The checker merges states by this summary, so it must hold no more than matters.
+    assert_eq!(woken.smallest.is_some(), election.candidates() == Candidates::Initiators);
+    election.judge(|node| &ends[node], woken, sent)
 }
 
 fn verdict<A: About>(roles: [Role<&'static u32>; 3]) -> Verdict {
@@ -79,7 +79,7 @@ fn several(nodes: [usize; 2]) -> Verdict {
 }
 
 fn dissent(leader: usize, nodes: &[usize]) -> Verdict {
-    Verdict::Failed(Failure::Dissent { leader, nodes: nodes.into() })
+    Verdict::Failed(Failure::Disagreement { leader, nodes: nodes.into() })
 }
 
 #[test]
@@ -95,8 +95,8 @@ fn one_node_must_lead_and_all_others_follow_it() {
 fn a_fault_at_any_one_node_spoils_the_election() {
     for node in 0..3 {
         let (mut undecided, mut fickle) = (endings(LED_BY[1]), endings(LED_BY[1]));
-        (undecided[node].role, fickle[node].has_recanted) = (None, true);
-        let failures = [Failure::Undecided(vec![node]), Failure::Recanted(vec![node])];
+        (undecided[node].role, fickle[node].has_changed_decision) = (None, true);
+        let failures = [Failure::Undecided(vec![node]), Failure::DecisionChanged(vec![node])];
         let verdicts = [undecided, fickle].map(|ends| judge::<Plain>(ends, None, 0));
         assert_eq!(verdicts, failures.map(Verdict::Failed));
     }
@@ -151,9 +151,9 @@ fn parents_must_lead_to_the_leader_and_end_there() {
 }
 
 fn after_draw<A: About>(draws: [(u64, bool); 3]) -> Verdict {
-    let ending = |(lot, leads)| Ending {
+    let ending = |(random_rank, leads)| Ending {
         role: Some(if leads { Leader } else { BlindFollower }),
-        lot: Some(lot),
+        random_rank: Some(random_rank),
         ..Ending::default()
     };
     judge::<A>(draws.map(ending), None, 0)
@@ -192,8 +192,8 @@ fn seen<A: About>(roles: &[Become]) -> (Option<Role<u32>>, bool, Option<Port>, O
     for &role in roles {
         node.offer(Port(0), role, &mut Outbox::deterministic());
     }
-    let node: &dyn Ended<u32> = &node;
-    (node.role().map(Role::cloned), node.has_recanted(), node.parent(), node.lot())
+    let node: &dyn FinalState<u32> = &node;
+    (node.role().map(Role::cloned), node.has_changed_decision(), node.parent(), node.random_rank())
 }
 
 #[test]

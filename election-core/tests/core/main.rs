@@ -7,4 +7,5 @@ mod fixtures;
 mod judge;
 mod networks;
 mod rules;
+mod system;
 mod wording;

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::num::NonZeroU32;
 
-use election_core::driver::{Node, Offer, Shelf};
+use election_core::driver::{DeferredPool, Delivery, Node};
 use election_core::{
     Context, Election, Entity, Kind, LinkState, Message, Outbox, Port, Process, Role, Size, Wake,
 };
@@ -136,10 +136,10 @@ fn a_node_says_what_became_of_a_message_and_has_a_phase_while_it_plays() {
         let offer = node.offer(Port(0), note, &mut Outbox::deterministic());
         (offer.without_message(), node.phase())
     };
-    assert_eq!(offer(Note::Next(8)), (Offer::Refused(()), Some(7)));
-    assert_eq!(offer(Note::Next(7)), (Offer::Handled, Some(8)));
-    assert_eq!(offer(Note::Stop), (Offer::Handled, None));
-    assert_eq!(offer(Note::Next(9)), (Offer::Dropped, None));
+    assert_eq!(offer(Note::Next(8)), (Delivery::Deferred(()), Some(7)));
+    assert_eq!(offer(Note::Next(7)), (Delivery::Handled, Some(8)));
+    assert_eq!(offer(Note::Stop), (Delivery::Handled, None));
+    assert_eq!(offer(Note::Next(9)), (Delivery::Dropped, None));
 }
 
 #[test]
@@ -151,26 +151,26 @@ fn only_the_first_call_wakes_a_node() {
 
 #[test]
 fn a_shelf_reuses_its_slots_and_a_halted_node_lets_go_of_all() {
-    let (mut shelf, released) = (Shelf::default(), Cell::new(0));
-    let read = |shelf: &mut Shelf<Note>, notes: &[Note]| {
+    let (mut pool, released) = (DeferredPool::default(), Cell::new(0));
+    let read = |pool: &mut DeferredPool<Note>, notes: &[Note]| {
         let mut node = Node::new(Reader { tells_phase: true, ..Reader::default() }, false);
         for &note in notes {
             let count = |_: &mut _, _: &_, _, _: &_| released.update(|count| count + 1);
-            node.deliver(Port(0), note, shelf, &mut Outbox::deterministic(), count);
+            node.deliver(Port(0), note, pool, &mut Outbox::deterministic(), count);
         }
     };
     for _ in 0..2 {
-        read(&mut shelf, &[Note::Next(5), Note::Next(6), Note::Next(7), Note::Stop]);
+        read(&mut pool, &[Note::Next(5), Note::Next(6), Note::Next(7), Note::Stop]);
     }
-    assert_eq!((shelf.peak(), released.get()), (3, 6));
-    shelf.clear();
-    assert_eq!(shelf.peak(), 0);
+    assert_eq!((pool.peak(), released.get()), (3, 6));
+    pool.clear();
+    assert_eq!(pool.peak(), 0);
 }
 
 #[test]
 fn by_default_an_entity_takes_every_message_and_shows_only_its_parent() {
     let reader = Reader::default();
-    assert_eq!((reader.parent(), reader.memory(), reader.lot()), (None, None, None));
+    assert_eq!((reader.parent(), reader.memory(), reader.random_rank()), (None, None, None));
 
     about!(Plain {});
     let path = Graph::path(3);

@@ -69,8 +69,9 @@ fn afek_matias_ties_exactly_when_the_top_rank_does_and_as_often_as_calculated() 
     for (flips, bits) in [(64, 0), (64, 2), (1, 1)] {
         let (settings, mut ties) = (told(&[("flips", flips), ("bits", bits)]), 0);
         runs::<AfekMatias>(&network, settings, count, |report, end| {
-            let lots = Vec::from_iter((0..6).map(|node| end.node(node).entity().lot()));
-            let top = Vec::from_iter((0..6).filter(|&node| Some(&lots[node]) == lots.iter().max()));
+            let ranks = Vec::from_iter((0..6).map(|node| end.node(node).entity().random_rank()));
+            let top =
+                Vec::from_iter((0..6).filter(|&node| Some(&ranks[node]) == ranks.iter().max()));
             let expected =
                 if let [node] = top[..] { Verdict::Elected(node) } else { Verdict::Tied };
             assert_eq!(report.verdict, expected);

@@ -1,6 +1,6 @@
 //! Every schedule and every coin flip, on small networks.
 
-use election_homonym::election_core::{Failure, Links, Settings};
+use election_homonym::election_core::{Erasable, Failure, Links, Settings};
 use election_homonym::topologies::Topology;
 use election_homonym::{
     AfekMatias, HomonymA, HomonymB, HomonymU, ItaiRodeh, KnownSize, NoKnowledge, Protocol,
@@ -12,7 +12,7 @@ use election_verify::{Check, Proof, assert_verified};
 use crate::networks::{labellings, ring, run};
 use crate::reference::{lyndon, multiplicity, smallest_unique};
 
-fn check<P: Protocol<Id = u64>>(
+fn check<P: Erasable + Protocol<Id = u64>>(
     network: &Topology,
     labels: &[u64],
     settings: Settings,
@@ -24,7 +24,10 @@ fn check<P: Protocol<Id = u64>>(
     }
 }
 
-fn reordered<P: Protocol<Id = u64>>(labels: &[u64], parameters: &[(&str, u64)]) -> Option<Failure> {
+fn reordered<P: Erasable + Protocol<Id = u64>>(
+    labels: &[u64],
+    parameters: &[(&str, u64)],
+) -> Option<Failure> {
     let settings = Settings { links: Links::Unordered, ..forced(parameters) };
     check::<P>(&ring(labels.len()), labels, settings).err()
 }
@@ -43,7 +46,7 @@ fn every_labelling_of_the_class_up_to_six_nodes() {
 
 #[test]
 fn every_schedule_gives_the_same_label_and_count_with_a_generous_k() {
-    fn holds<P: Protocol<Id = u64>>(winner: fn(&[u64]) -> Option<usize>) {
+    fn holds<P: Erasable + Protocol<Id = u64>>(winner: fn(&[u64]) -> Option<usize>) {
         for (winner, labels) in labellings(4).filter_map(|ring| Some((winner(&ring)?, ring))) {
             let settings = told(&[("k", multiplicity(&labels) + 2)]);
             let sent = run::<P>(&labels, settings.clone()).messages.total();
@@ -62,7 +65,7 @@ fn unordered_links_break_the_protocols_that_need_fifo() {
     let stuck = |nodes| Some(Failure::Undecided((0..nodes).collect()));
     assert_eq!(reordered::<HomonymU<_>>(&[0, 1], &[]), stuck(2));
     // Every node can turn passive, and then the labels circle for ever.
-    assert_eq!(reordered::<HomonymA<_>>(&[0, 1], &[]), Some(Failure::Endless));
+    assert_eq!(reordered::<HomonymA<_>>(&[0, 1], &[]), Some(Failure::Livelock));
     assert_eq!(
         reordered::<HomonymA<_>>(&[0, 0, 1], &[]),
         Some(Failure::SeveralLeaders(vec![0, 1]))
@@ -92,7 +95,7 @@ fn itai_rodeh_ends_with_probability_one_up_to_four_nodes() {
 #[test]
 fn itai_rodeh_never_ends_with_one_number() {
     let failure = check::<ItaiRodeh<_>>(&ring(3), &[0; 3], forced(&[("range", 1)])).err();
-    assert_eq!(failure, Some(Failure::Endless));
+    assert_eq!(failure, Some(Failure::Livelock));
 }
 
 #[test]

@@ -3,16 +3,16 @@
 use election_homonym::election_core::{Election, Size, Verdict};
 use election_homonym::simulator::{Initiators, Recording, Replay, Report, Schedule};
 use election_homonym::topologies::Ids;
-use election_homonym::{HomonymA, HomonymB, HomonymU, Protocol};
-use election_verify::harness::{simulator, told, unit_delays};
+use election_homonym::{HomonymA, HomonymB, HomonymU};
+use election_verify::harness::{told, unit_delays};
 
-use crate::networks::{ring, rings, run, run_cleanly};
+use crate::networks::{Tested, ring, rings, run, run_cleanly, simulator};
 use crate::reference::{decision_length, lyndon, multiplicity, phases, smallest_unique};
 
 /// The winner, the messages and the time.
 type Figures = (usize, u64, u64);
 
-fn figures<P: Protocol<Id = u64>>(labels: &[u64], k: u64) -> Figures {
+fn figures<P: Tested>(labels: &[u64], k: u64) -> Figures {
     let report = run_cleanly::<P>(labels, told(&[("k", k)]), &unit_delays());
     let Verdict::Elected(winner) = report.verdict else { panic!("{labels:?}: {}", report.verdict) };
     (winner, report.messages.total(), report.time)
@@ -93,7 +93,7 @@ fn the_rings_that_catch_near_misses() {
 /// The slides' tables allow U_k only O(kn) messages, and A_k only O(n² + kn).
 #[test]
 fn the_worst_ids_reach_the_bounds() {
-    fn worst<P: Protocol<Id = u64>>() -> (u64, u64) {
+    fn worst<P: Tested>() -> (u64, u64) {
         let report = run::<P>(&P::DESCRIPTION.worst_ids.unwrap()(50), told(&[("k", 4)]));
         assert_eq!(Some(report.messages.total()), report.bound);
         (report.messages.total(), report.time)
@@ -112,7 +112,7 @@ fn the_largest_k_saturates_the_bound() {
 
 #[test]
 fn the_schedule_changes_neither_winner_nor_count() {
-    fn holds<P: Protocol<Id = u64>>() {
+    fn holds<P: Tested>() {
         for (seed, (labels, k, _)) in (0..).zip(cases(smallest_unique).step_by(7)) {
             let schedule = Schedule { seed, initiators: Initiators::Random, ..Schedule::default() };
             let late = run_cleanly::<P>(&labels, told(&[("k", k)]), &schedule);
@@ -129,21 +129,17 @@ fn the_schedule_changes_neither_winner_nor_count() {
 type Sends<M> = Vec<(u64, M)>;
 
 /// What each node sends at unit delays, and the time at which the leader decides.
-fn history<P: Protocol<Id = u64>>(labels: &[u64], k: u64) -> (Vec<Sends<P::Message>>, u64) {
+fn history<P: Tested>(labels: &[u64], k: u64) -> (Vec<Sends<P::Message>>, u64) {
     let (ring, mut recording) = (ring(labels.len()), Recording::default());
     let mut simulator = simulator::<P>(&ring, labels, told(&[("k", k)]));
     assert!(simulator.record(&unit_delays(), &mut recording).unwrap().verdict.is_success());
-    let (mut sent, mut decision) = (Vec::new(), None);
-    let mut replay = Replay::new(simulator.election());
-    let played = replay.play(&recording, |event| {
-        decision = decision.or(event.decided.map(|_| event.time));
-        sent.extend(event.sent.iter().map(|&(_, number)| (event.node, event.time, number)));
+    let (mut sends, mut decision) = (vec![vec![]; labels.len()], None);
+    let played = Replay::new(simulator.election()).play(&recording, |event| {
+        decision = decision.or(event.decided().map(|_| event.time));
+        sends[event.step.node]
+            .extend(event.messages().map(|(.., it)| (event.time, it.get::<P::Message>().clone())));
     });
     played.unwrap();
-    let mut sends = vec![vec![]; labels.len()];
-    for (node, time, number) in sent {
-        sends[node].push((time, replay.messages()[number].clone()));
-    }
     (sends, decision.unwrap())
 }
 
@@ -151,7 +147,7 @@ fn history<P: Protocol<Id = u64>>(labels: &[u64], k: u64) -> (Vec<Sends<P::Messa
 /// decided there before 1 + (k-2)n would elect twice.
 #[test]
 fn no_protocol_decides_before_the_lower_bound() {
-    fn holds<P: Protocol<Id = u64>>(n: usize, k: usize) {
+    fn holds<P: Tested>(n: usize, k: usize) {
         let fooling: Ids = format!("lower-bound:{k}").parse().unwrap();
         let labels = fooling.assign(k * n + 1, 0, None).unwrap();
         let (small, decision) = history::<P>(&labels[..n], k as u64);

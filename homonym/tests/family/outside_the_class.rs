@@ -5,14 +5,14 @@ use election_homonym::rules::Signal;
 use election_homonym::simulator::{Delays, Schedule};
 use election_homonym::{
     HomonymA, HomonymB, HomonymU, ItaiRodeh, KnownSize, NoKnowledge, Outbox, Port, Process,
-    Protocol, SizeBound,
+    SizeBound,
 };
-use election_verify::harness::{forced, simulator, told};
+use election_verify::harness::{forced, told};
 
-use crate::networks::{refusal, ring, rings, run};
+use crate::networks::{Tested, refusal, ring, rings, run, simulator};
 use crate::reference::{lyndon, multiplicity, period, smallest_unique};
 
-fn verdict<P: Protocol<Id = u64>>(labels: &[u64], k: u64) -> Verdict {
+fn verdict<P: Tested>(labels: &[u64], k: u64) -> Verdict {
     run::<P>(labels, forced(&[("k", k)])).verdict
 }
 
@@ -21,7 +21,7 @@ fn leaders(nodes: &[usize]) -> Verdict {
 }
 
 #[track_caller]
-fn refuses<P: Protocol<Id = u64>>(labels: &[u64], settings: Settings, words: &str) {
+fn refuses<P: Tested>(labels: &[u64], settings: Settings, words: &str) {
     let reason = refusal::<P>(labels, settings).expect("a refusal").to_string();
     assert!(reason.contains(words), "{reason}");
 }
@@ -95,7 +95,7 @@ fn the_lower_bound_ring_fools_those_that_decide_too_early() {
 
 #[test]
 fn reordering_can_elect_the_wrong_node_or_two() {
-    fn can_end_in<P: Protocol<Id = u64>>(labels: &[u64], verdict: Verdict) -> bool {
+    fn can_end_in<P: Tested>(labels: &[u64], verdict: Verdict) -> bool {
         let (ring, settings) =
             (ring(labels.len()), Settings { links: Links::Unordered, ..forced(&[]) });
         let mut simulator = simulator::<P>(&ring, labels, settings);

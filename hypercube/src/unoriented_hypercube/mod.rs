@@ -63,7 +63,7 @@ impl<I> Me<I> {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, StateName)]
 enum State<I> {
     Electing { near: Near<I>, last: Last<I> },
     Follower(I),
@@ -182,6 +182,10 @@ impl<I: Id> Entity for UnorientedHypercube<I> {
     /// A node that knows the leader may still be needed to carry the announcement to others.
     fn is_halted(&self) -> bool {
         false
+    }
+
+    fn state_name(&self) -> Option<&'static str> {
+        Some(self.state.state_name())
     }
 }
 

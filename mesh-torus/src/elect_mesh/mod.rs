@@ -49,7 +49,7 @@ pub struct ElectMesh<I> {
     state: State<I>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, StateName)]
 enum State<I> {
     /// On a ladder, finding the outer ring.
     Surveying(RungSearch<I>),
@@ -217,6 +217,10 @@ impl<I: Id> Entity for ElectMesh<I> {
             }
         })
     }
+
+    fn state_name(&self) -> Option<&'static str> {
+        Some(self.state.state_name())
+    }
 }
 
 const LADDER: Parameter = Parameter {
@@ -252,7 +256,7 @@ impl<I: Id> Protocol for ElectMesh<I> {
 
 /// There must be an outer ring, and the nodes must be told the truth about how to find it.
 /// A 2 x 2 mesh is all ring, so either way works.
-fn has_outer_ring(facts: &Facts<'_>) -> Result<(), String> {
+fn has_outer_ring(facts: &InstanceInfo<'_>) -> Result<(), String> {
     match (sides(facts), facts.parameter(LADDER.name)) {
         ((1, _), _) => Err("needs both sides to be at least 2: a single row or column is a tree, \
                             so use tree-min or tree-root"

@@ -58,7 +58,7 @@ pub struct MarkBoundary<I> {
 }
 
 /// Until a node hears who won, its state is the one mark that it bears.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, StateName)]
 enum State<I> {
     Unmarked,
     /// It bears its own mark. Once that is gone, neither its marking nor a report can reach it.
@@ -228,6 +228,10 @@ impl<I: Id> Entity for MarkBoundary<I> {
             | State::Returned(_)
             | State::Marked { .. } => None,
         }
+    }
+
+    fn state_name(&self) -> Option<&'static str> {
+        Some(self.state.state_name())
     }
 }
 

@@ -1,6 +1,6 @@
 //! How territories grow, and the limit on messages that follows.
 
-use election_core::Facts;
+use election_core::InstanceInfo;
 
 use crate::grid::sides;
 
@@ -22,7 +22,7 @@ pub(super) fn side(stage: u8) -> u64 {
 }
 
 /// The most messages that MarkBoundary sends.
-pub(crate) fn most_messages(facts: &Facts<'_>) -> u64 {
+pub(crate) fn most_messages(facts: &InstanceInfo<'_>) -> u64 {
     let (a, b) = sides(facts);
     let (mut candidates, mut total) = (facts.candidates, facts.nodes - 1);
     for side in (1..).map(side).take_while(|&side| side <= b) {

@@ -40,7 +40,7 @@ pub struct UnorientedTorus<I> {
     state: State<I>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, StateName)]
 enum State<I> {
     /// Waiting for the 16 ids within two hops. An initiator puts off its start until then.
     Surveying {
@@ -193,6 +193,10 @@ impl<I: Id> Entity for UnorientedTorus<I> {
             State::Marking { .. } => 1,
             State::Spreading { radius, heard, .. } => (8 * radius + heard).into(),
         })
+    }
+
+    fn state_name(&self) -> Option<&'static str> {
+        Some(self.state.state_name())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Every schedule, on unordered links. `checks/grids` goes further.
 
-use election_mesh_torus::election_core::{Candidates, Network};
+use election_mesh_torus::election_core::{Candidates, Erasable, Network};
 use election_mesh_torus::topologies::Topology;
 use election_mesh_torus::{ElectMesh, MarkBoundary, OrientedMesh, Protocol, UnorientedTorus};
 use election_verify::harness::{check, shuffled, unordered};
@@ -9,7 +9,7 @@ use election_verify::{Proof, assert_verified};
 use crate::networks::grid;
 
 /// Without `initiators`, it covers every set of them.
-fn proof<P: Protocol<Id = u64>>(
+fn proof<P: Erasable + Protocol<Id = u64>>(
     grid: &Topology,
     ids: &[u64],
     initiators: Option<Vec<usize>>,

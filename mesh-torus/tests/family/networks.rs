@@ -1,5 +1,6 @@
 //! Grids to test on, and a short way to run them.
 
+use election_core::Erasable;
 use election_mesh_torus::Protocol;
 use election_mesh_torus::election_core::Candidates;
 use election_mesh_torus::simulator::{Initiators, Report};
@@ -11,7 +12,7 @@ pub fn grid(shape: &str, rows: u64, columns: u64) -> Topology {
 }
 
 /// One run on unordered links, with the delay model that `seed` picks. It must succeed.
-pub fn run_hostile<P: Protocol<Id = u64>>(
+pub fn run_hostile<P: Erasable + Protocol<Id = u64>>(
     grid: &Topology,
     ids: &[u64],
     initiators: Initiators,

@@ -1,6 +1,6 @@
 //! Winners and counts on random rings, against the calculations in `reference`.
 
-use election_ring_protocols::election_core::{Keyword, Links, Settings};
+use election_ring_protocols::election_core::{Erasable, Keyword, Links, Settings};
 use election_ring_protocols::simulator::{Delays, Initiators, Report, Schedule};
 use election_ring_protocols::*;
 use election_verify::harness::unordered;
@@ -11,7 +11,7 @@ use crate::reference;
 type Reference = fn(&[u64]) -> reference::Result;
 
 /// Shows `test` each random ring and its run under each kind of delay, with late wake-ups.
-fn for_each_run<P: Protocol<Id = u64>>(
+fn for_each_run<P: Erasable + Protocol<Id = u64>>(
     settings: &Settings,
     mut test: impl FnMut(&[u64], Report<u64>),
 ) {
@@ -24,7 +24,7 @@ fn for_each_run<P: Protocol<Id = u64>>(
     }
 }
 
-fn assert_fixed<P: Protocol<Id = u64>>(links: Links, reference: Reference) {
+fn assert_fixed<P: Erasable + Protocol<Id = u64>>(links: Links, reference: Reference) {
     for_each_run::<P>(&Settings { links, ..Settings::default() }, |ids, report| {
         let found = (report.leader.unwrap(), report.messages.election());
         assert_eq!(found, reference(ids), "{} on {ids:?}", P::DESCRIPTION.name);
@@ -48,7 +48,10 @@ fn the_ids_fix_winner_and_count_on_oriented_fifo_rings() {
 }
 
 /// No run costs more than the `ceiling`. Some cost just that, and some less.
-fn assert_capped<P: Protocol<Id = u64>>(settings: &Settings, ceiling: impl Fn(&[u64]) -> u64) {
+fn assert_capped<P: Erasable + Protocol<Id = u64>>(
+    settings: &Settings,
+    ceiling: impl Fn(&[u64]) -> u64,
+) {
     let (mut reached, mut undercut) = (false, false);
     for_each_run::<P>(settings, |ids, report| {
         let (sent, ceiling) = (report.messages.election(), ceiling(ids));
@@ -81,7 +84,7 @@ fn stages_star_never_costs_more_than_stages() {
 }
 
 /// With every third node starting, each stage or lap costs n where a ring of just those costs k.
-fn assert_only_initiators_stand<P: Protocol<Id = u64>>(reference: Reference) {
+fn assert_only_initiators_stand<P: Erasable + Protocol<Id = u64>>(reference: Reference) {
     for (seed, ids) in random_rings() {
         let nodes = (0..ids.len()).step_by(3);
         let standing: Vec<_> = nodes.clone().map(|node| ids[node]).collect();
@@ -107,7 +110,7 @@ fn other_nodes_only_relay_in_the_minimum_initiator_forms() {
 }
 
 /// Its value makes one lap and the announcement another, which is all that the bound allows.
-fn assert_a_lone_initiator_wins<P: Protocol<Id = u64>>() {
+fn assert_a_lone_initiator_wins<P: Erasable + Protocol<Id = u64>>() {
     let schedule = Schedule { initiators: Initiators::nodes([5]), ..Schedule::default() };
     let ids = Vec::from_iter(1..=8);
     let report = run_ring::<P>("ring", &ids, unordered(Candidates::Initiators), &schedule);

@@ -12,10 +12,12 @@ use crate::networks::run_plainly;
 /// Runs a ring of plain entities, with every message sent as bytes. They must agree on a leader.
 fn elects_over_bytes<E>(new: fn(String, Candidates) -> E)
 where
-    E: Entity<Id = String, Message: Serialize + DeserializeOwned>,
+    E: Protocol<Id = String, Message: Serialize + DeserializeOwned>,
 {
+    assert_eq!(new(String::new(), Candidates::Usual), new(String::new(), Candidates::All));
+    let form = E::DESCRIPTION.form(Candidates::Initiators).unwrap_or(Candidates::All);
     let ids = ["elm", "ash", "oak", "fir", "yew", "box", "lime"].map(String::from);
-    let mut nodes = ids.clone().map(|id| Process::new(new(id, Candidates::Initiators)));
+    let mut nodes = ids.clone().map(|id| Process::new(new(id, form)));
     let mut outbox = Outbox::new(|_| 0);
     let mut events: VecDeque<_> = [0, 2, 3, 5].map(|node| (node, None::<(Port, Vec<u8>)>)).into();
     while let Some((node, packet)) = events.pop_front() {
@@ -55,9 +57,10 @@ fn messages_survive_serialisation() {
 }
 
 #[test]
-fn a_protocol_with_one_form_ignores_a_request_for_the_other() {
-    assert_eq!(MinMaxPlus::new(7, Candidates::Initiators), MinMaxPlus::new(7, Candidates::All));
+#[should_panic = "min-max-plus"]
+fn a_protocol_with_one_form_refuses_the_other() {
     assert_ne!(Stages::new(7, Candidates::Initiators), Stages::new(7, Candidates::All));
+    MinMaxPlus::new(7, Candidates::Initiators);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The rings of `docs/errata/rings.md`, on which the printed rules fail, under every schedule.
 
-use election_ring_protocols::election_core::{Links, Network, Settings};
+use election_ring_protocols::election_core::{Erasable, Links, Network, Settings};
 use election_ring_protocols::simulator::{Initiators, Schedule};
 use election_ring_protocols::*;
 use election_verify::Check;
@@ -13,7 +13,11 @@ use crate::reference;
 type Runs = (Vec<u64>, [u64; 2]);
 
 /// All runs in which everyone starts. They must be proper elections, within the bound.
-fn runs_on<P: Protocol<Id = u64>>(ring: &dyn Network, ids: &[u64], links: Links) -> Runs {
+fn runs_on<P: Erasable + Protocol<Id = u64>>(
+    ring: &dyn Network,
+    ids: &[u64],
+    links: Links,
+) -> Runs {
     let (settings, everyone) = (Settings { links, ..Settings::default() }, 0..ids.len());
     let proof = check::<P>(ring, ids, settings, Some(everyone.collect())).expect_verified();
     let totals = [proof.fewest, proof.most.unwrap()];
@@ -21,7 +25,7 @@ fn runs_on<P: Protocol<Id = u64>>(ring: &dyn Network, ids: &[u64], links: Links)
 }
 
 /// The same on an oriented ring of unordered links.
-fn runs<P: Protocol<Id = u64>>(ids: &[u64]) -> Runs {
+fn runs<P: Erasable + Protocol<Id = u64>>(ids: &[u64]) -> Runs {
     runs_on::<P>(&network(format!("ring:{}", ids.len())), ids, Links::Unordered)
 }
 

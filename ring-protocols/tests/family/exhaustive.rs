@@ -1,12 +1,13 @@
 //! Every schedule on small rings. `checks/rings` goes further.
 
+use election_core::Erasable;
 use election_ring_protocols::*;
 use election_verify::harness::unordered;
 use election_verify::{Campaign, Check};
 
 /// Every order of ids on up to `most` nodes, in each form, on unordered links, and with every
 /// orientation that the protocol allows.
-fn verify<P: Protocol<Id = u64, Message: Send>>(most: u64) {
+fn verify<P: Erasable + Protocol<Id = u64>>(most: u64) {
     let about = P::DESCRIPTION;
     for n in 1..=most {
         let mut campaign = Campaign::new(format!("ring:{n}").parse().unwrap(), (1..=n).collect());

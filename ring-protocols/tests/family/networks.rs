@@ -1,7 +1,7 @@
 //! Rings to test on, and short ways to run them.
 
 use election_ring_protocols::Protocol;
-use election_ring_protocols::election_core::{End, Network, Port, Settings, Shape};
+use election_ring_protocols::election_core::{End, Erasable, Network, Port, Settings, Shape};
 use election_ring_protocols::simulator::{Report, Schedule};
 use election_verify::harness::{network, run, shuffled};
 
@@ -11,7 +11,7 @@ pub fn random_rings() -> impl Iterator<Item = (u64, Vec<u64>)> {
 }
 
 /// One run on a `ring` or a `directed-ring`. It must succeed.
-pub fn run_ring<P: Protocol>(
+pub fn run_ring<P: Erasable + Protocol>(
     shape: &str,
     ids: &[P::Id],
     settings: Settings,
@@ -21,7 +21,7 @@ pub fn run_ring<P: Protocol>(
 }
 
 /// One run on an oriented FIFO ring, with everyone starting.
-pub fn run_plainly<P: Protocol>(ids: &[P::Id]) -> Report<P::Id> {
+pub fn run_plainly<P: Erasable + Protocol>(ids: &[P::Id]) -> Report<P::Id> {
     run_ring::<P>("ring", ids, Settings::default(), &Schedule::default())
 }
 

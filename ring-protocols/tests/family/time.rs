@@ -1,6 +1,6 @@
 //! Ideal time: the bounds of `docs/time.md`, and rings that reach them.
 
-use election_ring_protocols::election_core::{Network, Settings};
+use election_ring_protocols::election_core::{Erasable, Network, Settings};
 use election_ring_protocols::simulator::{Initiators, Report, Schedule, Start};
 use election_ring_protocols::topologies::{Spec, Topology};
 use election_ring_protocols::*;
@@ -17,7 +17,11 @@ fn form(candidates: Candidates) -> Settings {
 }
 
 /// The ideal time on an oriented ring.
-fn time<P: Protocol<Id = u64>>(ids: &[u64], settings: Settings, initiators: Initiators) -> u64 {
+fn time<P: Erasable + Protocol<Id = u64>>(
+    ids: &[u64],
+    settings: Settings,
+    initiators: Initiators,
+) -> u64 {
     run_ring::<P>("ring", ids, settings, &unit(0, initiators)).time
 }
 
@@ -61,7 +65,7 @@ struct Audit;
 impl election_core::Registry for Audit {
     type Id = u64;
 
-    fn add<P: Protocol<Id = u64>>(&mut self) {
+    fn add<P: Erasable + Protocol<Id = u64>>(&mut self) {
         let about = P::DESCRIPTION;
         for (seed, ids) in (0..).zip((1..=6).flat_map(permutations)).chain(random_rings()) {
             let oriented = Topology::generate(&Spec::Ring(ids.len()), 0).unwrap();
@@ -164,7 +168,7 @@ fn zigzag(n: u64, factor: usize, stages: u32) -> Vec<u64> {
     ring
 }
 
-fn assert_crosses_the_gap_in_every_stage<P: Protocol<Id = u64>>(factor: usize) {
+fn assert_crosses_the_gap_in_every_stage<P: Erasable + Protocol<Id = u64>>(factor: usize) {
     for stages in 2..=7 {
         let gap = 3 * factor.pow(stages) as u64;
         let ids = zigzag(gap / 3 * 4, factor, stages);

@@ -1,12 +1,13 @@
 //! The worst arrangements, and the bounds that they reach.
 
+use election_core::Erasable;
 use election_ring_protocols::election_core::Settings;
 use election_ring_protocols::*;
 use election_verify::harness::{bound, network, unit_delays};
 
 use crate::networks::{run_plainly, run_ring};
 
-fn worst<P: Protocol>(n: usize) -> Vec<u64> {
+fn worst<P: Erasable + Protocol>(n: usize) -> Vec<u64> {
     let ids = P::DESCRIPTION.worst_ids.unwrap()(n);
     let mut sorted = ids.clone();
     sorted.sort_unstable();
@@ -15,7 +16,7 @@ fn worst<P: Protocol>(n: usize) -> Vec<u64> {
 }
 
 /// The worst ids reach the bound at every small size, and cost `at_1024` election messages there.
-fn assert_tight<P: Protocol<Id = u64>>(at_1024: u64) {
+fn assert_tight<P: Erasable + Protocol<Id = u64>>(at_1024: u64) {
     for n in 1..100 {
         let report = run_plainly::<P>(&worst::<P>(n));
         assert_eq!(Some(report.messages.total()), report.bound, "n = {n}");

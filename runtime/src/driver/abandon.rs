@@ -1,16 +1,17 @@
 //! Abandoning an election, so that even distant nodes can name the link at fault.
 //!
-//! A bare timeout spreads as a question. A node that has a link down answers it, and so does one with
-//! a neighbour that never passes the question back.
+//! A node that times out without knowing why tells its neighbours so, and they pass that on. A node
+//! that has a link down replies with that link as the cause. So does a node whose neighbour stays silent.
 
+use election_core::Id;
 use tokio::time::timeout;
 use tracing::info;
 
-use super::{Driver, Event, News};
-use crate::wire::Letter;
+use super::{Driver, Event, LinkEvent};
+use crate::wire::Payload;
 use crate::{Cause, Fault};
 
-impl Driver {
+impl<I: Id + 'static> Driver<I> {
     /// Tells the neighbours of `fault`, or of a better explanation, and gives that.
     pub(super) async fn abandon(&mut self, mut fault: Fault) -> Fault {
         if fault.cause == Cause::Timeout {
@@ -18,7 +19,7 @@ impl Driver {
             fault = explanation;
         }
         info!(%fault, "abandoning the election");
-        self.links.send_all(|| Letter::Abandon(fault.clone()));
+        self.links.send_all(|| Payload::Abandon(fault.clone()));
         fault
     }
 
@@ -26,7 +27,7 @@ impl Driver {
         if let Some(outage) = self.links.outage() {
             return Some(self.fault(outage));
         }
-        self.links.send_all(|| Letter::Abandon(question.clone()));
+        self.links.send_all(|| Payload::Abandon(question.clone()));
         if let Some(answer) = self.answer().await {
             return Some(answer);
         }
@@ -36,13 +37,13 @@ impl Driver {
         }
     }
 
-    /// Listens for a moment.
+    /// Waits briefly for a neighbour to name a cause.
     async fn answer(&mut self) -> Option<Fault> {
-        let limit = self.moment();
+        let limit = self.grace();
         let listen = async {
             loop {
                 match self.events.recv().await? {
-                    Event::Link(port, News::Letter(Letter::Abandon(fault))) => {
+                    Event::Link(port, LinkEvent::Payload(Payload::Abandon(fault))) => {
                         self.links.note_abandoned(port);
                         if fault.cause != Cause::Timeout {
                             return Some(fault);

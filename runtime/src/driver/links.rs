@@ -14,25 +14,25 @@ use tokio::time::Instant;
 use tracing::{Instrument, info};
 
 use super::Event;
+use crate::acceptor::Acceptor;
 use crate::credentials::server_name;
-use crate::door::Door;
-use crate::link::{Line, Link, TURNS};
+use crate::link::{Connector, Link, MOST_DIALS};
 use crate::machine::system_rng;
-use crate::wire::{Hello, Letter};
+use crate::wire::{Hello, Payload};
 use crate::{Cause, Config, Error, Neighbour};
 
 pub(super) struct Links {
-    ports: Vec<View>,
+    ports: Vec<LinkStatus>,
     never_up: usize,
-    /// Why the door last kept a caller out. That may have been a neighbour.
+    /// Why the acceptor last kept a caller out. That may have been a neighbour.
     turned_away: Option<String>,
-    letters: Vec<UnboundedSender<Letter>>,
+    payloads: Vec<UnboundedSender<Payload>>,
     /// Each ends with its port.
     tasks: JoinSet<Port>,
-    _door: JoinSet<()>,
+    _acceptor: JoinSet<()>,
 }
 
-struct View {
+struct LinkStatus {
     neighbour: Neighbour,
     has_been_up: bool,
     /// Whether the far end has abandoned the election, and whether it has finished.
@@ -44,7 +44,7 @@ struct View {
 }
 
 impl Links {
-    /// Checks `config`, and starts a task for each link and one for the door.
+    /// Checks `config`, and starts a task for each link and one for the acceptor.
     pub(super) fn open(
         config: &Config,
         protocol: &str,
@@ -60,28 +60,28 @@ impl Links {
             protocol: protocol.to_owned(),
             name: config.name.clone(),
             link: 0,
-            life: system_rng().random(),
+            incarnation: system_rng().random(),
             met: None,
         };
-        let mut door = Door { tls, hello, links: HashMap::new(), events: events.clone() };
-        let turns = Arc::new(Semaphore::new(TURNS));
-        let (mut ports, mut letters, mut tasks) = (Vec::new(), Vec::new(), JoinSet::new());
+        let mut acceptor = Acceptor { tls, hello, links: HashMap::new(), events: events.clone() };
+        let turns = Arc::new(Semaphore::new(MOST_DIALS));
+        let (mut ports, mut payloads, mut tasks) = (Vec::new(), Vec::new(), JoinSet::new());
         for (port, neighbour) in Port::all(dials.len()).zip(config.neighbours.clone()) {
             server_name(&neighbour.name).map_err(|error| Error::Config(error.to_string()))?;
-            let line = if dials[port.index()] {
-                Line::Dials(door.tls.clone(), neighbour.clone(), turns.clone())
+            let connector = if dials[port.index()] {
+                Connector::Dials(acceptor.tls.clone(), neighbour.clone(), turns.clone())
             } else {
                 let (sender, calls) = channel(1);
-                door.links.insert((neighbour.name.clone(), neighbour.link), sender);
-                Line::Answers(calls)
+                acceptor.links.insert((neighbour.name.clone(), neighbour.link), sender);
+                Connector::Answers(calls)
             };
             let (sender, outgoing) = unbounded_channel();
-            letters.push(sender);
-            let hello = Hello { link: neighbour.link, ..door.hello.clone() };
+            payloads.push(sender);
+            let hello = Hello { link: neighbour.link, ..acceptor.hello.clone() };
             tasks.spawn(
-                Link::new(port, hello, outgoing, events.clone()).keep(line).map(move |()| port),
+                Link::new(port, hello, outgoing, events.clone()).run(connector).map(move |()| port),
             );
-            ports.push(View {
+            ports.push(LinkStatus {
                 neighbour,
                 has_been_up: false,
                 has_abandoned: false,
@@ -91,23 +91,23 @@ impl Links {
                 trouble: None,
             });
         }
-        let mut _door = JoinSet::new();
-        _door.spawn(door.keep(listener).in_current_span());
-        Ok(Self { never_up: ports.len(), ports, turned_away: None, letters, tasks, _door })
+        let mut _acceptor = JoinSet::new();
+        _acceptor.spawn(acceptor.run(listener).in_current_span());
+        Ok(Self { never_up: ports.len(), ports, turned_away: None, payloads, tasks, _acceptor })
     }
 
-    pub(super) fn send(&self, port: Port, letter: Letter) {
-        // A link has ended only if the far end needs no more letters.
-        let _ = self.letters[port.index()].send(letter);
+    pub(super) fn send(&self, port: Port, payload: Payload) {
+        // A link has ended only if the far end needs no more payloads.
+        let _ = self.payloads[port.index()].send(payload);
     }
 
-    pub(super) fn send_all(&self, letter: impl Fn() -> Letter) {
-        Port::all(self.ports.len()).for_each(|port| self.send(port, letter()));
+    pub(super) fn send_all(&self, payload: impl Fn() -> Payload) {
+        Port::all(self.ports.len()).for_each(|port| self.send(port, payload()));
     }
 
     /// Ends every link, and waits until each far end has all that was sent.
     pub(super) async fn close(&mut self) {
-        self.letters.clear();
+        self.payloads.clear();
         while let Some(port) = self.tasks.join_next().await {
             self.ports[port.expect("a link neither panics nor is cancelled").index()].is_closed =
                 true;
@@ -115,30 +115,30 @@ impl Links {
     }
 
     pub(super) fn still_open(&self) -> Option<Port> {
-        self.find(|view| !view.is_closed)
+        self.find(|status| !status.is_closed)
     }
 
-    fn find(&self, test: impl Fn(&View) -> bool) -> Option<Port> {
+    fn find(&self, test: impl Fn(&LinkStatus) -> bool) -> Option<Port> {
         Port::all(self.ports.len()).find(|port| test(&self.ports[port.index()]))
     }
 
     pub(super) fn note_up(&mut self, port: Port) {
-        let view = &mut self.ports[port.index()];
-        info!(neighbour = view.neighbour.name, "link up");
-        self.never_up -= usize::from(!view.has_been_up);
+        let status = &mut self.ports[port.index()];
+        info!(neighbour = status.neighbour.name, "link up");
+        self.never_up -= usize::from(!status.has_been_up);
         if self.never_up == 0 {
             info!("every link is up");
         }
-        (view.has_been_up, view.down_since, view.trouble) = (true, None, None);
+        (status.has_been_up, status.down_since, status.trouble) = (true, None, None);
     }
 
     pub(super) fn note_down(&mut self, port: Port, trouble: String) {
-        let view = &mut self.ports[port.index()];
-        if view.trouble.as_ref() != Some(&trouble) {
-            info!(neighbour = view.neighbour.name, trouble, "link down");
+        let status = &mut self.ports[port.index()];
+        if status.trouble.as_ref() != Some(&trouble) {
+            info!(neighbour = status.neighbour.name, trouble, "link down");
         }
-        view.down_since.get_or_insert_with(Instant::now);
-        view.trouble = Some(trouble);
+        status.down_since.get_or_insert_with(Instant::now);
+        status.trouble = Some(trouble);
     }
 
     pub(super) fn note_left(&mut self, port: Port) {
@@ -160,16 +160,16 @@ impl Links {
 
     /// Whether every link is up, or was until its far end left in good order.
     pub(super) fn are_sound(&self) -> bool {
-        self.ports.iter().all(|view| view.down_since.is_none() || view.has_left)
+        self.ports.iter().all(|status| status.down_since.is_none() || status.has_left)
     }
 
     /// The name of a neighbour that has left.
     pub(super) fn departed(&self) -> Option<String> {
-        self.ports.iter().find(|view| view.has_left).map(|view| view.neighbour.name.clone())
+        self.ports.iter().find(|status| status.has_left).map(|status| status.neighbour.name.clone())
     }
 
     pub(super) fn yet_to_abandon(&self) -> Option<Port> {
-        self.find(|view| !view.has_abandoned)
+        self.find(|status| !status.has_abandoned)
     }
 
     /// The link that has been down for longest, and since when.
@@ -185,9 +185,9 @@ impl Links {
     /// What is wrong with the link that has been down for longest.
     pub(super) fn outage(&self) -> Option<Cause> {
         let (_, port) = self.longest_down()?;
-        let view = &self.ports[port.index()];
-        let state = if view.has_been_up { "it went down" } else { "it never came up" };
-        let trouble = match (&view.trouble, &self.turned_away) {
+        let status = &self.ports[port.index()];
+        let state = if status.has_been_up { "it went down" } else { "it never came up" };
+        let trouble = match (&status.trouble, &self.turned_away) {
             (Some(trouble), _) => format!("{state}: {trouble}"),
             (None, Some(reason)) => format!("{state}; the last caller turned away was {reason}"),
             (None, None) => state.to_owned(),

@@ -1,4 +1,4 @@
-//! A node's life: link up, run the entity, close the election or abandon it.
+//! What a node does: link up, run the entity, close the election or abandon it.
 
 mod abandon;
 mod links;
@@ -7,7 +7,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::pin::pin;
 use std::time::Duration;
 
-use election_core::{Description, Port};
+use election_core::{Id, Port};
 use rand::RngExt;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::task::JoinSet;
@@ -15,30 +15,30 @@ use tokio::time::{Instant, sleep_until, timeout};
 use tracing::{Instrument, debug, info, info_span};
 
 use crate::barrier::Barrier;
-use crate::machine::{Input, Machine, Mishap, Standing, system_rng};
+use crate::machine::{Input, Machine, Readiness, StepError, system_rng};
 use crate::wave::{Part, Wave};
-use crate::wire::Letter;
+use crate::wire::Payload;
 use crate::{Cause, Config, Error, Fault};
 use links::Links;
 
 /// How long a released node waits to be sure that its neighbours are released too.
-const FAREWELL: Duration = Duration::from_secs(2);
+const CLOSING_TIME: Duration = Duration::from_secs(2);
 const YEAR: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 pub(crate) enum Event {
-    Link(Port, News),
+    Link(Port, LinkEvent),
     /// A connection was not let in, for this reason.
     TurnedAway(String),
     Stop,
 }
 
-pub(crate) enum News {
-    /// Both ends know each other's life, and letters flow.
+pub(crate) enum LinkEvent {
+    /// Both ends know each other's incarnation, and payloads flow.
     Up,
     Down(String),
     /// The link can never come up again.
     Lost(String),
-    Letter(Letter),
+    Payload(Payload),
     /// The far end has finished, and all that it sent has come.
     Left,
 }
@@ -53,9 +53,9 @@ enum Ending {
     Abandoned(Fault),
 }
 
-struct Driver {
+struct Driver<I: Id + 'static> {
     name: String,
-    machine: Box<dyn Machine>,
+    machine: Machine<I>,
     initiator: bool,
     is_provisional: bool,
     links: Links,
@@ -65,19 +65,19 @@ struct Driver {
     /// `None` once the entity has begun.
     barrier: Option<Barrier>,
     sent: Vec<(Port, Vec<u8>)>,
-    standing: Standing,
+    readiness: Readiness,
     /// The closing wave, by which the leader learns that every node has decided.
     wave: Wave,
 }
 
 /// Starts a node's tasks. The one returned owns the others, and ends with any fault that it met.
-pub(crate) fn spawn(
-    machine: Box<dyn Machine>,
-    about: &Description,
+pub(crate) fn spawn<I: Id + Send + Sync + 'static>(
+    machine: Machine<I>,
     config: Config,
     listener: std::net::TcpListener,
 ) -> Result<(UnboundedSender<Event>, JoinSet<Option<Fault>>), Error> {
     let _span = info_span!("node", name = config.name).entered();
+    let about = machine.about;
     let (sender, events) = unbounded_channel();
     let driver = Driver {
         links: Links::open(&config, about.name, listener, &sender)?,
@@ -90,7 +90,7 @@ pub(crate) fn spawn(
         timeout: config.timeout.min(YEAR),
         barrier: Some(Barrier::new(config.neighbours.len(), system_rng().random())),
         sent: Vec::new(),
-        standing: Standing::Busy,
+        readiness: Readiness::Busy,
         wave: Wave::new(config.neighbours.len()),
     };
     let mut task = JoinSet::new();
@@ -98,29 +98,29 @@ pub(crate) fn spawn(
     Ok((sender, task))
 }
 
-impl Driver {
+impl<I: Id + 'static> Driver<I> {
     async fn run(mut self) -> Option<Fault> {
         let ending = self.elect().await;
         let time_left = self.timeout.saturating_sub(self.started.elapsed());
-        let (fault, farewell) = match ending {
+        let (fault, closing) = match ending {
             Ending::Released => {
                 info!("every node has decided");
-                self.links.send_all(|| Letter::Release);
-                (None, FAREWELL.min(time_left))
+                self.links.send_all(|| Payload::Release);
+                (None, CLOSING_TIME.min(time_left))
             }
             Ending::Done => {
                 // Undecided neighbours may still need this node's last messages.
-                let port = self.close(time_left.saturating_sub(self.moment())).await?;
+                let port = self.close(time_left.saturating_sub(self.grace())).await?;
                 let trouble = "this node's last messages were not acknowledged".to_owned();
                 return Some(self.fault(self.links.blame(port, trouble)));
             }
             Ending::Stopped => {
                 let gone = self.links.departed().map(|node| Fault { node, cause: Cause::Stopped });
-                (gone, self.moment())
+                (gone, self.grace())
             }
-            Ending::Abandoned(fault) => (Some(self.abandon(fault).await), self.moment()),
+            Ending::Abandoned(fault) => (Some(self.abandon(fault).await), self.grace()),
         };
-        self.close(farewell).await;
+        self.close(closing).await;
         fault
     }
 
@@ -129,7 +129,7 @@ impl Driver {
         let stop = async { while !matches!(self.events.recv().await, Some(Event::Stop) | None) {} };
         tokio::select! {
             () = self.links.close() => {}
-            _ = timeout(limit, stop) => debug!("not every neighbour answered the farewell"),
+            _ = timeout(limit, stop) => debug!("not every neighbour acknowledged the end of its link"),
         }
         self.links.still_open()
     }
@@ -146,35 +146,35 @@ impl Driver {
                 () = &mut alarm => return Ending::Abandoned(self.fault(Cause::Timeout)),
                 event = self.events.recv() => event.unwrap_or(Event::Stop),
             };
-            let is_letter = matches!(event, Event::Link(_, News::Letter(_)));
+            let is_payload = matches!(event, Event::Link(_, LinkEvent::Payload(_)));
             flow = self.handle(event);
-            if !is_letter {
+            if !is_payload {
                 alarm.as_mut().reset(self.alarm());
             }
         }
     }
 
     /// The time given to each step of abandoning: asking, hearing the cause, and passing it on.
-    fn moment(&self) -> Duration {
+    fn grace(&self) -> Duration {
         (self.timeout / 20).min(Duration::from_millis(500))
     }
 
     /// When to abandon the election, so as to be gone within the timeout.
     fn alarm(&self) -> Instant {
         let since = if self.is_provisional { self.links.down_since() } else { Some(self.started) };
-        since.map_or(Instant::now() + 100 * YEAR, |since| since + self.timeout - 4 * self.moment())
+        since.map_or(Instant::now() + 100 * YEAR, |since| since + self.timeout - 4 * self.grace())
     }
 
     fn handle(&mut self, event: Event) -> ControlFlow<Ending> {
         match event {
-            Event::Link(port, News::Letter(letter)) => return self.read(port, letter),
-            Event::Link(port, News::Up) => {
+            Event::Link(port, LinkEvent::Payload(payload)) => return self.read(port, payload),
+            Event::Link(port, LinkEvent::Up) => {
                 self.links.note_up(port);
                 return self.advance_barrier();
             }
-            Event::Link(port, News::Down(trouble)) => self.links.note_down(port, trouble),
-            Event::Link(port, News::Left) => self.links.note_left(port),
-            Event::Link(port, News::Lost(trouble)) => {
+            Event::Link(port, LinkEvent::Down(trouble)) => self.links.note_down(port, trouble),
+            Event::Link(port, LinkEvent::Left) => self.links.note_left(port),
+            Event::Link(port, LinkEvent::Lost(trouble)) => {
                 return self.fail(self.links.blame(port, trouble));
             }
             Event::TurnedAway(reason) => self.links.note_turned_away(reason),
@@ -188,7 +188,7 @@ impl Driver {
 
     fn advance_barrier(&mut self) -> ControlFlow<Ending> {
         let barrier = self.barrier.as_mut().filter(|_| self.links.have_all_been_up());
-        let probe = |port, label| self.links.send(port, Letter::Probe(label));
+        let probe = |port, label| self.links.send(port, Payload::Probe(label));
         if barrier.is_some_and(|it| it.advance(probe)) { self.begin() } else { Continue(()) }
     }
 
@@ -198,26 +198,26 @@ impl Driver {
             return Continue(());
         }
         info!("every node has linked up");
-        self.links.send_all(|| Letter::Begin);
+        self.links.send_all(|| Payload::Begin);
         self.step(Input::Begin { initiator: self.initiator })
     }
 
-    fn read(&mut self, port: Port, letter: Letter) -> ControlFlow<Ending> {
-        match letter {
-            Letter::Message(bytes) => self.step(Input::Message(port, &bytes)),
-            Letter::Probe(label) => {
+    fn read(&mut self, port: Port, payload: Payload) -> ControlFlow<Ending> {
+        match payload {
+            Payload::Message(bytes) => self.step(Input::Message(port, &bytes)),
+            Payload::Probe(label) => {
                 self.barrier.iter_mut().for_each(|barrier| barrier.hear(port, label));
                 self.advance_barrier()
             }
-            Letter::Begin => self.begin(),
-            Letter::Echo => {
+            Payload::Begin => self.begin(),
+            Payload::Echo => {
                 self.wave.hear(port);
                 self.advance_wave()
             }
-            Letter::Release if self.wave.has_answered() => Break(Ending::Released),
+            Payload::Release if self.wave.has_answered() => Break(Ending::Released),
             // Only a protocol with two leaders releases a node that its wave has not passed.
-            Letter::Release => Continue(()),
-            Letter::Abandon(fault) => {
+            Payload::Release => Continue(()),
+            Payload::Abandon(fault) => {
                 self.links.note_abandoned(port);
                 Break(Ending::Abandoned(fault))
             }
@@ -225,27 +225,29 @@ impl Driver {
     }
 
     fn step(&mut self, input: Input) -> ControlFlow<Ending> {
-        self.standing = match self.machine.step(input, &mut self.sent) {
-            Ok(standing) => standing,
-            Err(Mishap::Panicked(panic)) => return self.fail(Cause::Panicked(panic)),
-            Err(Mishap::Recanted) => return self.fail(Cause::Recanted),
+        self.readiness = match self.machine.step(input, &mut self.sent) {
+            Ok(readiness) => readiness,
+            Err(StepError::Panicked(panic)) => return self.fail(Cause::Panicked(panic)),
+            Err(StepError::DecisionChanged) => return self.fail(Cause::DecisionChanged),
             // It would come again the same, and to skip it would be to lose it.
-            Err(Mishap::Unreadable(port)) => {
+            Err(StepError::Unreadable(port)) => {
                 let trouble = "its messages are of another type than this node's".to_owned();
                 return self.fail(self.links.blame(port, trouble));
             }
         };
-        self.sent.drain(..).for_each(|(port, bytes)| self.links.send(port, Letter::Message(bytes)));
-        if self.standing == Standing::Done { Break(Ending::Done) } else { self.advance_wave() }
+        self.sent
+            .drain(..)
+            .for_each(|(port, bytes)| self.links.send(port, Payload::Message(bytes)));
+        if self.readiness == Readiness::Done { Break(Ending::Done) } else { self.advance_wave() }
     }
 
     fn advance_wave(&mut self) -> ControlFlow<Ending> {
-        let part = match self.standing {
-            Standing::Leader => Part::Starts,
-            Standing::Follower => Part::Joins,
-            Standing::Busy | Standing::Done => Part::NotReady,
+        let part = match self.readiness {
+            Readiness::Leader => Part::Starts,
+            Readiness::Follower => Part::Joins,
+            Readiness::Busy | Readiness::Done => Part::NotReady,
         };
-        let is_home = self.wave.advance(part, |port| self.links.send(port, Letter::Echo));
+        let is_home = self.wave.advance(part, |port| self.links.send(port, Payload::Echo));
         if is_home { Break(Ending::Released) } else { Continue(()) }
     }
 

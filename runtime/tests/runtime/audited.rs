@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use election_core::driver::{Node, Offer};
+use election_core::driver::{Delivery, Node};
 use election_core::{
     Context, Description, Entity, Kind, Local, Message, Port, Protocol, Role, Size, Wake,
 };
@@ -73,7 +73,7 @@ impl<P: Protocol, const BALLAST: u32> Entity for Audited<P, BALLAST> {
         let cx = &mut Numbering { outer, sent: &mut self.sent, ballast: BALLAST };
         while let Some(at) = self.held.iter().position(|(port, it)| self.node.wants(*port, it)) {
             let (port, message) = self.held.remove(at);
-            assert!(!matches!(self.node.offer(port, message, cx), Offer::Refused(_)));
+            assert!(!matches!(self.node.offer(port, message, cx), Delivery::Deferred(_)));
         }
     }
 

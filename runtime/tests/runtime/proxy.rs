@@ -9,14 +9,14 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 
-use crate::stage::Stage;
+use crate::cluster::Cluster;
 
 /// How many reads it takes to set a link up: three of TLS, two hellos and two counts, less those
 /// that go out together.
 pub const GREETING: u64 = 5;
 
 #[derive(Clone, Copy)]
-pub struct Harm {
+pub struct Disruption {
     /// How many connections of each link are ruined.
     pub connections: usize,
     /// Each passes a number of reads in this range, and a random part of the next.
@@ -25,21 +25,21 @@ pub struct Harm {
     pub hangs: bool,
 }
 
-/// A proxy on each link of a stage.
+/// A proxy on each link of a cluster.
 pub struct Proxies {
     _tasks: JoinSet<()>,
     cuts: Arc<AtomicUsize>,
 }
 
 impl Proxies {
-    pub async fn on(stage: &mut Stage, harm: Harm, seed: u64) -> Self {
+    pub async fn on(cluster: &mut Cluster, disruption: Disruption, seed: u64) -> Self {
         let (mut tasks, cuts) = (JoinSet::new(), Arc::default());
-        let ends = stage.configs.iter_mut().flat_map(|config| &mut config.neighbours);
+        let ends = cluster.configs.iter_mut().flat_map(|config| &mut config.neighbours);
         for (end, neighbour) in (0..).zip(ends) {
             let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
             let target = neighbour.address.parse().unwrap();
             neighbour.address = listener.local_addr().unwrap().to_string();
-            tasks.spawn(serve(listener, target, harm, seed * 1000 + end, Arc::clone(&cuts)));
+            tasks.spawn(serve(listener, target, disruption, seed * 1000 + end, Arc::clone(&cuts)));
         }
         Self { _tasks: tasks, cuts }
     }
@@ -50,21 +50,27 @@ impl Proxies {
     }
 }
 
-async fn serve(from: TcpListener, to: SocketAddr, harm: Harm, seed: u64, cuts: Arc<AtomicUsize>) {
+async fn serve(
+    from: TcpListener,
+    to: SocketAddr,
+    disruption: Disruption,
+    seed: u64,
+    cuts: Arc<AtomicUsize>,
+) {
     let (mut rng, mut connections) = (seed::rng(seed, Stream::Faults), JoinSet::new());
     for number in 0.. {
         let (mut a, _) = from.accept().await.unwrap();
         let Ok(mut b) = TcpStream::connect(to).await else { continue };
         [&a, &b].iter().for_each(|end| end.set_nodelay(true).unwrap());
-        let [fewest, most] = harm.reads;
+        let [fewest, most] = disruption.reads;
         let reads = fewest + seed::below(most - fewest + 1, &mut rng);
         let (part, cuts) = (seed::below(u32::MAX.into(), &mut rng) as usize, cuts.clone());
         connections.spawn(async move {
-            if number >= harm.connections {
+            if number >= disruption.connections {
                 let _ = tokio::io::copy_bidirectional(&mut a, &mut b).await;
             } else if pass(&mut a, &mut b, reads, part).await.is_some() {
                 cuts.fetch_add(usize::from(reads > GREETING), Relaxed);
-                if harm.hangs {
+                if disruption.hangs {
                     std::future::pending().await
                 }
             }

@@ -9,7 +9,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 
-use crate::stage::{Stage, assert_blames, elected, faults};
+use crate::cluster::{Cluster, assert_blames, elected, faults};
 
 type Ring = Stages<u64>;
 
@@ -59,9 +59,9 @@ fn hello(from: &Config) -> Vec<u8> {
 
 #[tokio::test]
 async fn only_the_expected_neighbour_is_let_in() {
-    let stage = Stage::new("ring:4");
-    let [neighbour, node, _, distant] = &stage.configs[..] else { unreachable!() };
-    let mut nodes = stage.start::<Ring>([1]);
+    let cluster = Cluster::new("ring:4");
+    let [neighbour, node, _, distant] = &cluster.configs[..] else { unreachable!() };
+    let mut nodes = cluster.start::<Ring>([1]);
     let outsider = Credentials::issue(&["node-0".to_owned()]).unwrap().remove(0);
     let (genuine, greeting) = (Some(&neighbour.credentials), hello(neighbour));
     for (credentials, version, bytes, words) in [
@@ -78,16 +78,16 @@ async fn only_the_expected_neighbour_is_let_in() {
         assert!(answer.contains(words) && !answer.contains(&node.election), "{answer}");
     }
     // Had any been let in, the true node 0 would now count as restarted.
-    nodes.extend(stage.start::<Ring>([0, 2, 3]));
+    nodes.extend(cluster.start::<Ring>([0, 2, 3]));
     assert_eq!(elected(nodes).await, 1);
 }
 
 /// The control for the test above: the same call, with nothing wrong, is answered.
 #[tokio::test]
 async fn a_neighbour_that_goes_on_with_a_bad_frame_loses_its_connection() {
-    let stage = Stage::new("ring:4");
-    let (neighbour, node) = (&stage.configs[0], &stage.configs[1]);
-    let _running = stage.start::<Ring>([1]);
+    let cluster = Cluster::new("ring:4");
+    let (neighbour, node) = (&cluster.configs[0], &cluster.configs[1]);
+    let _running = cluster.start::<Ring>([1]);
     let (received_none, received_too_many) = (framed(&[2, 0]), framed(&[2, 99]));
     for bad in [&u32::MAX.to_be_bytes()[..], &framed(&[99]), &received_too_many] {
         let bytes = [&hello(neighbour), &received_none, bad].concat();
@@ -98,9 +98,9 @@ async fn a_neighbour_that_goes_on_with_a_bad_frame_loses_its_connection() {
 
 #[tokio::test]
 async fn garbage_and_silent_connections_are_dropped_and_keep_nobody_out() {
-    let stage = Stage::new("ring:3");
-    let mut nodes = stage.start::<Ring>([2]);
-    let connect = async || TcpStream::connect(stage.configs[2].listen).await.unwrap();
+    let cluster = Cluster::new("ring:3");
+    let mut nodes = cluster.start::<Ring>([2]);
+    let connect = async || TcpStream::connect(cluster.configs[2].listen).await.unwrap();
     let mut garbage = connect().await;
     let _ = garbage.write_all(&[0x16; 100_000]).await;
     answer(garbage).await;
@@ -115,13 +115,13 @@ async fn garbage_and_silent_connections_are_dropped_and_keep_nobody_out() {
     let newest = silent.pop().unwrap();
     answer(silent.swap_remove(100)).await;
     assert!(newest.try_read(&mut [0]).is_err_and(|it| it.kind() == std::io::ErrorKind::WouldBlock));
-    nodes.extend(stage.start::<Ring>([0, 1]));
+    nodes.extend(cluster.start::<Ring>([0, 1]));
     assert_eq!(elected(nodes).await, 1);
 }
 
 #[tokio::test]
 async fn a_node_of_another_election_or_protocol_is_told_so() {
-    let mut stages = [(); 3].map(|()| Stage::new("ring:2").with_timeout(3));
+    let mut stages = [(); 3].map(|()| Cluster::new("ring:2").with_timeout(3));
     stages[0].configs[0].election = "another".to_owned();
     let outsiders = Credentials::issue(&["node-1".to_owned()]).unwrap();
     stages[2].configs[1].credentials = outsiders[0].clone();

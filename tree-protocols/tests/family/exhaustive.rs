@@ -1,5 +1,6 @@
 //! Every schedule on small trees. `checks/trees` goes further.
 
+use election_core::Erasable;
 use election_tree_protocols::{Protocol, TreeMin, TreeRoot};
 use election_verify::harness::unordered;
 use election_verify::{Campaign, Check, Networks};
@@ -7,7 +8,7 @@ use election_verify::{Campaign, Check, Networks};
 use crate::networks::Tree;
 
 /// Every tree of up to four nodes, with every order of ids and of ports, on unordered links.
-fn verify<P: Protocol<Id = u64, Message: Send>>() {
+fn verify<P: Erasable + Protocol<Id = u64>>() {
     for (nodes, trees) in [(1, 1), (2, 1), (3, 3 * 2), (4, 12 * 4 + 4 * 6)] {
         let Tree { network, ids } = Tree::path(nodes);
         let mut campaign = Campaign::new(network, ids);

@@ -1,5 +1,6 @@
 //! Trees to test on, and a short way to run them.
 
+use election_core::Erasable;
 use election_tree_protocols::simulator::{Report, Schedule};
 use election_tree_protocols::topologies::{Spec, Topology};
 use election_tree_protocols::{Candidates, Protocol};
@@ -28,7 +29,7 @@ impl Tree {
     }
 
     /// One run on unordered links. It must succeed.
-    pub fn run<P: Protocol<Id = u64>>(
+    pub fn run<P: Erasable + Protocol<Id = u64>>(
         &self,
         candidates: Candidates,
         schedule: &Schedule,

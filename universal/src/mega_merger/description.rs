@@ -47,7 +47,7 @@ fn has_distinct_weights(network: &dyn Network) -> bool {
     })
 }
 
-fn knowledge_is_true(facts: &Facts<'_>) -> Result<(), String> {
+fn knowledge_is_true(facts: &InstanceInfo<'_>) -> Result<(), String> {
     let name = DISTINCT.name;
     if facts.parameter(name) == 0 || has_distinct_weights(facts.network) {
         return Ok(());
@@ -57,7 +57,7 @@ fn knowledge_is_true(facts: &Facts<'_>) -> Result<(), String> {
 
 /// Level 0 costs n, and each middle level 5n: an update, a probe, its answer, a report, and an order
 /// or a request. The last level costs 2n - 3, the announcement n - 1, and an internal link 2.
-fn most_messages(facts: &Facts<'_>) -> u64 {
+fn most_messages(facts: &InstanceInfo<'_>) -> u64 {
     let (n, per_link) = (facts.nodes, if facts.parameter(DISTINCT.name) == 1 { 2 } else { 4 });
     let middle_levels = u64::from(n.ilog2().saturating_sub(1));
     facts.links.saturating_mul(per_link).saturating_add(5 * n * middle_levels + 4 * n - 4)

@@ -57,7 +57,7 @@ pub struct MegaMerger<I> {
     roads: Roads<I>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, StateName)]
 enum State<I> {
     /// Waiting for so many neighbours' ids.
     Swapping(u32),
@@ -349,5 +349,9 @@ impl<I: Id> Entity for MegaMerger<I> {
             (!self.roads.is_open(port), LinkState::Discarded),
         ];
         looks.into_iter().find_map(|(applies, look)| applies.then_some(look))
+    }
+
+    fn state_name(&self) -> Option<&'static str> {
+        Some(self.state.state_name())
     }
 }

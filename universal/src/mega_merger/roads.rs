@@ -6,15 +6,21 @@ use core::fmt;
 use election_core::{Weight, prelude::*};
 
 /// What links are compared by. No two links between different pairs of nodes have the same.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Field)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Length<I> {
     /// The link's weight, if links have weights.
-    #[size(weight.map_or(Size::NOTHING, |_| Size::bits(64)))]
     pub weight: Option<Weight>,
     /// The smaller and the larger id at its ends, unless weights are known to be distinct.
-    #[size(Size::ids(if ends.is_some() { 2 } else { 0 }))]
     pub ends: Option<(I, I)>,
+}
+
+impl<I: fmt::Debug> Field for Length<I> {
+    #[inline]
+    fn field_size(&self) -> Size {
+        let weight = self.weight.map_or(Size::NOTHING, |_| Size::bits(64));
+        weight + Size::ids(if self.ends.is_some() { 2 } else { 0 })
+    }
 }
 
 /// Prints as `2.5` for a weight, `(1, 4)` for the ends, or `2.5 (1, 4)`.
@@ -24,7 +30,7 @@ impl<I: fmt::Debug> fmt::Debug for Length<I> {
         if self.weight.is_some() && self.ends.is_some() {
             f.write_str(" ")?;
         }
-        self.ends.iter().try_for_each(|ends| ends.fmt(f))
+        self.ends.iter().try_for_each(|ends| write!(f, "{ends:?}"))
     }
 }
 
@@ -35,11 +41,18 @@ pub(super) struct Roads<I> {
     queue: Vec<Port>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Road<I> {
     length: Length<I>,
     /// Whether it may lead outside: it is not known as a tree link or an internal one.
     open: bool,
+}
+
+/// One line even in the pretty form, as a node may have thousands.
+impl<I: fmt::Debug> fmt::Debug for Road<I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Road {{ length: {:?}, open: {} }}", self.length, self.open)
+    }
 }
 
 impl<I: Id> Roads<I> {

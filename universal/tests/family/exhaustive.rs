@@ -1,6 +1,6 @@
 //! Every schedule, with any initiators, on unordered links. `checks/graphs` goes further.
 
-use election_universal::election_core::{Candidates, Network};
+use election_universal::election_core::{Candidates, Erasable, Network};
 use election_universal::topologies::Topology;
 use election_universal::{MegaMerger, Protocol, YoYo};
 use election_verify::harness::{permutations, unordered};
@@ -10,10 +10,7 @@ use crate::mega_merger::calculate;
 use crate::networks::{path, weighted};
 
 /// Checks `networks` of so many `nodes` with the ids 1 to n, and says how many elections that was.
-fn verify<P: Protocol<Id = u64, Message: Send>>(
-    networks: Networks,
-    nodes: usize,
-) -> (Proof<u64>, u64) {
+fn verify<P: Erasable + Protocol<Id = u64>>(networks: Networks, nodes: usize) -> (Proof<u64>, u64) {
     let ids = Vec::from_iter(1..=nodes as u64);
     let campaign = Campaign {
         networks,

@@ -1,8 +1,9 @@
 //! Listing the elections of a campaign: networks, then port numberings, then orders of ids.
 
+use std::collections::VecDeque;
+
 use election_core::{Class, End, Network, Port, Shape};
 use election_topologies::Topology;
-use itertools::Itertools;
 
 use super::{Campaign, IdOrders, Networks};
 
@@ -88,7 +89,7 @@ fn has_nodes_in_order(network: &Topology) -> bool {
 fn connected_graphs(nodes: usize) -> Listing<Topology> {
     let is_listed = (1..=Networks::MOST_GRAPH_NODES).contains(&nodes);
     assert!(is_listed, "cannot list the graphs of {nodes} nodes");
-    let pairs = Vec::from_iter((0..nodes).tuple_combinations());
+    let pairs = Vec::from_iter((0..nodes).flat_map(|a| (a + 1..nodes).map(move |b| (a, b))));
     let subsets = 1_u64 << pairs.len();
     let graph = move |subset: u64| {
         let links =
@@ -106,11 +107,26 @@ fn port_numberings(network: Topology) -> Listing<Topology> {
         return single(network);
     }
     let degrees = Vec::from_iter((0..network.nodes()).map(|node| network.degree(node)));
-    let numberings = degrees
-        .into_iter()
-        .map(|degree| (0..degree as u32).map(Port).permutations(degree))
-        .multi_cartesian_product();
-    Box::new(numberings.filter_map(move |own| network.renumber_ports(own)))
+    let numberings = tuples(degrees.iter().flat_map(|&degree| (1..=degree).rev()).collect());
+    Box::new(numberings.filter_map(move |code| {
+        let mut code = code.into_iter();
+        let of_node = |&degree| permutation(Port::all(degree), code.by_ref().take(degree));
+        network.renumber_ports(degrees.iter().map(of_node).collect())
+    }))
+}
+
+/// Every list whose entries are below these `bounds`, in lexicographic order.
+fn tuples(bounds: Vec<usize>) -> impl Iterator<Item = Vec<usize>> {
+    std::iter::successors(Some(vec![0; bounds.len()]), move |last| {
+        let place = (0..bounds.len()).rfind(|&place| last[place] + 1 < bounds[place])?;
+        Some([&last[..place], &[last[place] + 1], &vec![0; last.len() - place - 1]].concat())
+    })
+}
+
+/// The order of `items` with this Lehmer code: each entry picks one of the items that are left.
+fn permutation<T>(items: impl Iterator<Item = T>, code: impl IntoIterator<Item = usize>) -> Vec<T> {
+    let mut left = VecDeque::from_iter(items);
+    code.into_iter().filter_map(|place| left.remove(place)).collect()
 }
 
 /// Every way to rank the nodes, with or without ties. `None` stands for one that need not be
@@ -118,15 +134,12 @@ fn port_numberings(network: Topology) -> Listing<Topology> {
 fn rankings(nodes: usize, ties: bool, symmetries: Vec<Vec<usize>>) -> Listing<Option<Vec<usize>>> {
     let needed = move |ranks: Vec<usize>| {
         let is_first = |image: &Vec<usize>| ranks.iter().le(image.iter().map(|&node| &ranks[node]));
-        let is_gapless =
-            || ranks.iter().max().map(|top| top + 1) == Some(ranks.iter().unique().count());
+        let is_gapless = || ranks.iter().all(|&rank| rank == 0 || ranks.contains(&(rank - 1)));
         ((!ties || is_gapless()) && symmetries.iter().all(is_first)).then_some(ranks)
     };
-    if ties {
-        Box::new((0..nodes).map(move |_| 0..nodes).multi_cartesian_product().map(needed))
-    } else {
-        Box::new((0..nodes).permutations(nodes).map(needed))
-    }
+    let bounds = (0..nodes).map(|node| if ties { nodes } else { nodes - node }).collect();
+    let ranks = move |tuple| if ties { tuple } else { permutation(0..nodes, tuple) };
+    Box::new(tuples(bounds).map(ranks).map(needed))
 }
 
 /// The maps of `network` onto itself that no entity could notice: they keep ports, labels, weights

@@ -2,23 +2,19 @@
 
 mod assert;
 mod instances;
-mod ledger;
 mod part;
 mod total;
+mod workers;
 
 use std::num::NonZeroUsize;
-use std::sync::Mutex;
 use std::thread;
 
-use election_core::panics::Silence;
-use election_core::{Election, Id, Protocol, Settings};
+use election_core::{Erasable, Id, Protocol, Settings, erased};
 use election_simulator::Error;
 use election_topologies::Topology;
 
-use crate::check::Budget;
-use crate::{Check, Checker, Progress};
+use crate::{Check, Checker};
 pub use assert::assert_verified;
-use ledger::{Halt, Ledger};
 pub use part::Part;
 pub use total::Total;
 
@@ -35,7 +31,7 @@ pub struct Campaign<I> {
     pub ids: IdOrders<I>,
     /// Links, candidates and parameters.
     pub settings: Settings,
-    /// How many threads.
+    /// How many threads, the caller's included. One job starts none.
     pub jobs: NonZeroUsize,
     /// Which of its elections to check.
     pub part: Part,
@@ -80,9 +76,9 @@ pub struct Instance<I> {
 
 /// What a [`Campaign`] found.
 #[derive(Clone, Debug)]
-pub struct Findings<I, M> {
+pub struct Findings<I> {
     /// If verified, the sum over all the elections. If not, the result of the first that was not.
-    pub check: Check<I, M>,
+    pub check: Check<I>,
     /// The election that was not verified.
     pub instance: Option<Instance<I>>,
     /// How many elections were verified.
@@ -91,7 +87,7 @@ pub struct Findings<I, M> {
     pub unfit: u64,
 }
 
-impl<I: Id + Send + Sync> Campaign<I> {
+impl<I: Id + Send + Sync + 'static> Campaign<I> {
     /// Every order of `ids` on `network`, with default settings, on all cores.
     pub fn new(network: Topology, ids: Vec<I>) -> Self {
         Self {
@@ -110,37 +106,10 @@ impl<I: Id + Send + Sync> Campaign<I> {
     ///
     /// # Panics
     /// If asked for the connected graphs of no nodes, or of too many.
-    pub fn run<P: Protocol<Id = I>>(
+    pub fn run<P: Protocol<Id = I> + Erasable>(
         &self,
         progress: &(dyn Fn(f64) + Sync),
-    ) -> Result<Findings<I, P::Message>, Error>
-    where
-        P::Message: Send,
-    {
-        let _silence = Silence::begin();
-        // The checks that gave no proof, by number: at most one for each thread.
-        let unverified = Mutex::new(Vec::new());
-        let verify = |Instance { number, network, ids }: &Instance<I>, budget: &mut Budget| {
-            let election =
-                Election::<P>::with_settings(network, ids.clone(), self.settings.clone())?;
-            match self.checker.check_within(&election, budget)? {
-                Check::Verified(proof) => return Ok(Some(proof)),
-                check => unverified.lock().expect("a push does not panic").push((*number, check)),
-            }
-            Ok(None)
-        };
-        let Ledger { proof, verified, unfit, halt, .. } =
-            self.share_out(P::DESCRIPTION.restrictions, &verify, progress)?;
-        let (check, instance) = match halt.map(|(_, halt)| halt) {
-            None => (Check::Verified(proof), None),
-            Some(Halt::Refused(error)) => return Err(error),
-            Some(Halt::Spent(limit)) => (Check::Incomplete(limit, Progress::default()), None),
-            Some(Halt::Unverified(instance)) => {
-                let checks = unverified.into_inner().expect("a push does not panic");
-                let first = checks.into_iter().min_by_key(|&(number, _)| number);
-                (first.expect("its check was kept").1, Some(instance))
-            }
-        };
-        Ok(Findings { check, instance, verified, unfit })
+    ) -> Result<Findings<I>, Error> {
+        self.run_any(erased::<P>(), progress)
     }
 }

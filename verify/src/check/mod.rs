@@ -1,25 +1,28 @@
-//! The exhaustive checker: one election, every schedule.
+//! The exhaustive checker: one election, every schedule. `docs/checker.md` explains the method, and
+//! has a map of these modules.
 
 mod budget;
-mod cells;
 mod counterexample;
 mod diagram;
 mod ending;
 mod explicit;
-mod intern;
-mod machine;
-mod memo;
+mod handlers;
+mod index;
+mod local_states;
 mod order;
-mod reactions;
 mod rules;
 mod search;
+mod stack;
 mod stale;
+mod tables;
+mod transitions;
 
 use std::collections::BTreeSet;
-use std::time::Duration;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 use election_core::panics::Silence;
-use election_core::{Election, Keyword, Limit, Promise, Protocol};
+use election_core::{AnyElection, Election, Erasable, Id, Keyword, Limit, Promise};
 use election_simulator::Error;
 use election_topologies::memory;
 use num_bigint::BigUint;
@@ -27,8 +30,11 @@ use num_bigint::BigUint;
 pub(crate) use budget::Budget;
 pub use counterexample::Counterexample;
 use ending::Endings;
-use machine::Numbered;
+use handlers::Interned;
+use index::TransitionIdx;
+use order::Order;
 use rules::Rules;
+use transitions::TransitionTable;
 
 /// Checks an election under every order of deliveries, every wake-up time and every coin flip.
 #[derive(Clone, Debug)]
@@ -40,19 +46,23 @@ pub struct Checker {
     pub engine: Engine,
     /// The default is five minutes.
     pub time_limit: Duration,
-    /// The most bytes that the whole process may hold. The default is 4 GB, or half of what is
-    /// available if that is less.
+    /// The time since any fixed moment. The default is the standard library's, which a browser lacks.
+    pub clock: fn() -> Duration,
+    /// The most bytes that the whole process may hold, if it has a [`Gauge`](memory::Gauge). If not,
+    /// the limit is on the checker's own estimate of its tables. The default is 4 GB, or half of
+    /// what the gauge says is available if that is less.
     pub memory_limit: u64,
 }
 
 impl Default for Checker {
     fn default() -> Self {
-        let memory_limit = (memory::available() / 2).min(4_000_000_000);
+        static FIRST_LOOK: LazyLock<Instant> = LazyLock::new(Instant::now);
         Self {
             initiators: None,
             engine: Engine::default(),
             time_limit: Duration::from_secs(300),
-            memory_limit,
+            clock: || FIRST_LOOK.elapsed(),
+            memory_limit: (memory::available() / 2).min(4_000_000_000),
         }
     }
 }
@@ -62,9 +72,13 @@ impl Default for Checker {
 pub enum Engine {
     /// A decision diagram, which turns to the explicit search where runs may have no end. A message
     /// that can no longer have any effect is delivered at once, so fewer states are visited.
-    #[default]
+    ///
+    /// To find those it offers handlers messages that no run may bring them, and a panic there is
+    /// no fault. So it is the default only where panics can be caught.
+    #[cfg_attr(panic = "unwind", default)]
     Diagram,
-    /// The same, but it visits every state.
+    /// The same, but it visits every state. It is the default under `panic = "abort"`.
+    #[cfg_attr(not(panic = "unwind"), default)]
     FullDiagram,
     /// Every state, one at a time.
     Explicit,
@@ -82,19 +96,19 @@ impl Keyword for Engine {
     }
 }
 
-/// What a [`Checker`] found, for a protocol with ids `I` and messages `M`.
+/// What a [`Checker`] found, for a protocol with ids `I`.
 #[derive(Clone, Debug)]
 #[must_use]
-pub enum Check<I, M> {
+pub enum Check<I> {
     /// Every run ends, and keeps every promise about roles, winner and messages.
     Verified(Proof<I>),
     /// This run does not.
-    Violated(Counterexample<M>),
+    Violated(Counterexample),
     /// A limit ran out first. This is never a pass.
     Incomplete(Limit, Progress),
 }
 
-impl<I, M> Check<I, M> {
+impl<I> Check<I> {
     /// The proof, for a test that expects one.
     ///
     /// # Panics
@@ -138,56 +152,63 @@ pub struct Progress {
 }
 
 /// What an engine found.
-enum Finding<W = Witness> {
+enum Finding {
     Proper { endings: Endings, states: BigUint },
-    Violation(W),
+    Violation(Witness),
 }
 
 /// A run that breaks a promise.
 struct Witness {
-    /// Each step's reaction, and whether the step breaks a rule.
-    steps: Vec<(u32, bool)>,
+    steps: Vec<WitnessStep>,
     /// The step from which it goes round in a loop.
     repeats_from: Option<usize>,
 }
 
+struct WitnessStep {
+    transition: TransitionIdx,
+    /// Whether it breaks a rule.
+    violates: bool,
+}
+
 impl Checker {
     /// Checks `election`. An error is a list of initiators that does not fit the network.
-    pub fn check<P: Protocol>(
-        &self,
-        election: &Election<'_, P>,
-    ) -> Result<Check<P::Id, P::Message>, Error> {
+    pub fn check<E: Erasable>(&self, election: &Election<'_, E>) -> Result<Check<E::Id>, Error> {
         let _silence = Silence::begin();
-        self.check_within(election, &mut self.budget())
+        self.check_within(&election.erased(), &mut Budget::new(self.clone()))
     }
 
-    /// Starts the clock.
-    pub(crate) fn budget(&self) -> Budget {
-        Budget::new(self.time_limit, self.memory_limit)
-    }
-
-    pub(crate) fn check_within<P: Protocol>(
+    pub(crate) fn check_within<I: Id + 'static>(
         &self,
-        election: &Election<'_, P>,
+        election: &AnyElection<'_, I>,
         budget: &mut Budget,
-    ) -> Result<Check<P::Id, P::Message>, Error> {
-        let rules = Rules::new(election, self.initiators.as_deref())?;
-        let (mut machine, mut progress) = (Numbered::new(election), Progress::default());
-        let (network, traffic) = (election.network(), &|| order::sample_traffic(election));
-        let finding =
-            search::run(self.engine, &mut machine, network, traffic, &rules, budget, &mut progress);
-        Ok(match finding {
-            Ok(Finding::Proper { endings, .. })
-                if P::DESCRIPTION.promise == Promise::EventualUnlessTied && !endings.elects() =>
-            {
-                Check::Violated(Counterexample::of_a_tie(election, self.initiators.as_deref())?)
+    ) -> Result<Check<I>, Error> {
+        let (network, initiators) = (election.network(), self.initiators.as_deref());
+        let rules = Rules::new(election, initiators)?;
+        let mut handlers = Interned::new(election);
+        let mut search = || {
+            let stack = stack::bytes(network.nodes());
+            budget.afford(network.links().saturating_mul(128).saturating_add(2 * stack))?;
+            let order = Order::of(network, &order::sample_traffic(election), budget)?;
+            let mut table = TransitionTable::new(&mut handlers, network, order);
+            let search = || search::run(self.engine, &mut table, &rules, budget);
+            Ok(match stack::deep_enough(network.nodes(), search)?? {
+                Finding::Proper { endings, states } => Ok((endings, states)),
+                Finding::Violation(witness) => Err(witness.record(&table)),
+            })
+        };
+        let (found, progress) = (search(), std::mem::take(&mut budget.progress));
+        budget.bytes.release();
+        let must_elect_sometimes = election.description().promise == Promise::EventualUnlessTied;
+        Ok(match found {
+            Ok(Ok((endings, _))) if must_elect_sometimes && endings.leaders.is_empty() => {
+                Check::Violated(Counterexample::of_a_tie(election, initiators)?)
             }
-            Ok(Finding::Proper { endings, states }) => {
-                Check::Verified(endings.into_proof(election.ids(), states))
+            Ok(Ok((Endings { leaders, leaderless, fewest, most }, states))) => {
+                let leaders = leaders.iter().map(|&node| election.ids()[node].clone()).collect();
+                let fewest = fewest.expect("a run that cannot go on for ever ends");
+                Check::Verified(Proof { leaders, leaderless, fewest, most, states })
             }
-            Ok(Finding::Violation(run)) => {
-                Check::Violated(Counterexample::new(election, &machine, run))
-            }
+            Ok(Err(run)) => Check::Violated(Counterexample::new(election, run)),
             Err(limit) => Check::Incomplete(limit, progress),
         })
     }

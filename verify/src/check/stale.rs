@@ -1,85 +1,89 @@
-//! Letters that can no longer matter.
+//! A partial-order reduction for messages that can no longer matter.
 //!
-//! A letter is *stale* in a state if the node would take it and do nothing, there and in every state
-//! that can follow. When such a letter is delivered makes no difference, so the search need only try
-//! delivering it at once. That spares it every subset of them that could wait in an inbox.
+//! A message is *stale* for an entity that would take it and do nothing, now and in every state
+//! that can follow. Its delivery commutes with every other step, so the search need only try
+//! delivering it at once. That spares it every subset of such messages that could wait in an inbox.
 //!
-//! What can follow a state is known only when the search is over. So a letter is presumed stale from
-//! the steps seen so far, and each new step puts the presumption to the test.
+//! What can follow is known only when the search is over. So a message is presumed stale from the
+//! steps seen so far, and each new step puts the presumption to the test.
 
 use election_core::Limit;
 use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
-use super::machine::{Letter, Machine, Odometer};
+use super::handlers::{ChoiceEnumerator, Envelope, Handlers};
+use super::index::{EntityIdx, IndexVec};
 
 #[derive(Default)]
 pub(super) struct Staleness {
-    /// By state.
-    states: Vec<Known>,
-    verdicts: FxHashMap<(u32, Letter), bool>,
+    known: IndexVec<EntityIdx, Known>,
+    is_stale: FxHashMap<(EntityIdx, Envelope), bool>,
+    /// Whether a presumption has turned out wrong.
     is_refuted: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Known {
-    successors: Vec<u32>,
-    presumed_stale: Vec<Letter>,
+    successors: Vec<EntityIdx>,
+    presumed_stale: Vec<Envelope>,
 }
 
 impl Staleness {
-    /// Whether `letter` is stale in `state`, as far as is known. The answer stays the same until
+    /// Whether `envelope` is stale for `entity`, as far as is known. The answer stays the same until
     /// [`retract`](Self::retract).
     pub fn presume(
         &mut self,
-        machine: &mut dyn Machine,
-        state: u32,
-        letter: Letter,
+        handlers: &mut dyn Handlers,
+        entity: EntityIdx,
+        envelope: Envelope,
         budget: &mut Budget,
     ) -> Result<bool, Limit> {
-        if let Some(&known) = self.verdicts.get(&(state, letter)) {
+        if let Some(&known) = self.is_stale.get(&(entity, envelope)) {
             return Ok(known);
         }
-        // Depth first through the successors. Each state on the path has some left to visit.
-        let (mut path, mut visited, mut next) = (Vec::new(), Vec::new(), Some(state));
+        // Search depth first for a successor that does not ignore the message. Each entry of the
+        // path holds the successors that are still to be visited.
+        let (mut path, mut visited, mut next) = (Vec::new(), Vec::new(), Some(entity));
         loop {
-            if let Some(state) = next {
+            if let Some(entity) = next {
                 budget.spend(8)?;
-                let is_new = !self.verdicts.contains_key(&(state, letter));
-                let verdict = self.verdicts.entry((state, letter));
-                if !*verdict.or_insert_with(|| ignores(machine, state, letter)) {
+                let is_new = !self.is_stale.contains_key(&(entity, envelope));
+                let answer = self.is_stale.entry((entity, envelope));
+                if !*answer.or_insert_with(|| ignores(handlers, entity, envelope)) {
                     break;
                 } else if is_new {
-                    visited.push(state);
-                    path.push((state, 0..self.known(state).successors.len()));
+                    budget.bytes.table += 32;
+                    visited.push(entity);
+                    path.push((entity, 0..self.known.entry(entity).successors.len()));
                 }
             }
-            let Some((state, unvisited)) = path.last_mut() else {
-                visited.into_iter().for_each(|state| self.known(state).presumed_stale.push(letter));
+            let Some((entity, unvisited)) = path.last_mut() else {
+                visited.into_iter().for_each(|it| self.known[it].presumed_stale.push(envelope));
                 return Ok(true);
             };
-            next = unvisited.next().map(|place| self.states[*state as usize].successors[place]);
+            next = unvisited.next().map(|place| self.known[*entity].successors[place]);
             path.pop_if(|_| next.is_none());
         }
-        // The path leads to a state that heeds the letter. Of the others, nothing has been shown.
-        visited.into_iter().for_each(|state| _ = self.verdicts.remove(&(state, letter)));
-        self.verdicts.extend(path.into_iter().map(|(state, _)| ((state, letter), false)));
+        // There is one, so the message is not stale anywhere on the path. Of the other entities
+        // that were visited, nothing has been shown.
+        visited.into_iter().for_each(|entity| _ = self.is_stale.remove(&(entity, envelope)));
+        self.is_stale.extend(path.into_iter().map(|(entity, _)| ((entity, envelope), false)));
         Ok(false)
     }
 
-    /// Notes that `state` can lead to `next`, where its stale letters must be stale too.
+    /// Notes that `entity` can become `next`, for which its stale messages must be stale too.
     pub fn note_step(
         &mut self,
-        machine: &mut dyn Machine,
-        state: u32,
-        next: u32,
+        handlers: &mut dyn Handlers,
+        entity: EntityIdx,
+        next: EntityIdx,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
-        if state != next {
-            self.known(state).successors.push(next);
-            for place in 0..self.known(state).presumed_stale.len() {
-                let letter = self.known(state).presumed_stale[place];
-                self.is_refuted |= !self.presume(machine, next, letter, budget)?;
+        if entity != next {
+            self.known.entry(entity).successors.push(next);
+            for place in 0..self.known[entity].presumed_stale.len() {
+                let envelope = self.known[entity].presumed_stale[place];
+                self.is_refuted |= !self.presume(handlers, next, envelope, budget)?;
             }
         }
         Ok(())
@@ -89,26 +93,20 @@ impl Staleness {
     /// same mistake is not made twice.
     pub fn retract(&mut self) -> bool {
         if self.is_refuted {
-            self.verdicts.retain(|_, is_stale| !*is_stale);
-            self.states.iter_mut().for_each(|known| known.presumed_stale.clear());
+            self.is_stale.retain(|_, is_stale| !*is_stale);
+            self.known.iter_mut().for_each(|known| known.presumed_stale.clear());
         }
         std::mem::take(&mut self.is_refuted)
     }
-
-    fn known(&mut self, state: u32) -> &mut Known {
-        if self.states.len() <= state as usize {
-            self.states.resize_with(state as usize + 1, Known::default);
-        }
-        &mut self.states[state as usize]
-    }
 }
 
-/// Whether a node in `state` would take `letter` and do nothing. No run need bring the two together,
-/// so a panic only means no.
-fn ignores(machine: &mut dyn Machine, state: u32, letter: Letter) -> bool {
-    cfg!(panic = "unwind")
-        && machine.is_awake(state)
-        && machine.respond(state, Some(letter), &mut Odometer::default()).is_ok_and(|it| {
-            it.consumed && it.state == Some(state) && it.sent.is_empty() && it.coins.is_empty()
-        })
+/// Whether `entity` would take `envelope` and do nothing. Perhaps no run brings the two together,
+/// so a panic here is no violation, and only means no.
+fn ignores(handlers: &mut dyn Handlers, entity: EntityIdx, envelope: Envelope) -> bool {
+    if !(handlers.is_awake(entity) && handlers.reacts_to(entity, envelope)) {
+        return false;
+    }
+    handlers.step(entity, envelope.input(), &mut ChoiceEnumerator::default()).is_ok_and(|it| {
+        it.taken.is_some() && it.next == Some(entity) && it.sent.is_empty() && it.coins.is_empty()
+    })
 }

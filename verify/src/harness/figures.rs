@@ -3,26 +3,27 @@
 use std::collections::BTreeMap;
 
 use election_core::{
-    Description, Election, Keyword, Kind, Message, Network, Port, Protocol, Settings, Size,
+    AnyEntity, Description, Election, Entity, Keyword, Kind, Message, Network, Port, Settings, Size,
 };
+use election_simulator::Event;
 use itertools::Itertools;
 
-use super::samples::{Moment, Samples, for_each_run};
-use super::{ascending, network, told};
+use super::samples::{Samples, for_each_run};
+use super::{Tested, ascending, network, told};
 
-pub(super) fn figures<P: Protocol<Id = u64>>() -> String {
-    let (about, mut totals) = (P::DESCRIPTION, Totals::default());
+pub(super) fn figures(protocol: &Tested) -> String {
+    let (about, mut totals) = (*protocol.description(), Totals::default());
     let Samples { varied, large, .. } = Samples::of(&about);
     let mut lines = describe(&about);
     for parameter in about.parameters {
-        lines.push(promises::<P>(large, told(&[(parameter.name, u64::MAX)])));
+        lines.push(promises(protocol, large, told(&[(parameter.name, u64::MAX)])));
     }
     // The last form is the one whose bound depends most on the initiators.
     let candidates = about.forms[about.forms.len() - 1];
     for name in varied.iter().chain([&large]) {
-        lines.push(promises::<P>(name, Settings { candidates, ..Settings::default() }));
+        lines.push(promises(protocol, name, Settings { candidates, ..Settings::default() }));
     }
-    lines.extend(varied.iter().map(|name| runs::<P>(name, &mut totals)));
+    lines.extend(varied.iter().map(|name| runs(protocol, name, &mut totals)));
     lines.extend(totals.lines());
     format!("{}\n  {}\n", about.name, lines.join("\n  "))
 }
@@ -53,9 +54,9 @@ fn describe(about: &Description) -> Vec<String> {
 }
 
 /// The parameters and bounds on the network `name`, or why it is refused.
-fn promises<P: Protocol<Id = u64>>(name: &str, settings: Settings) -> String {
+fn promises(protocol: &Tested, name: &str, settings: Settings) -> String {
     let network = network(name);
-    let election = match Election::<P>::with_settings(&network, ascending(&network), settings) {
+    let election = match Election::of(protocol, &network, ascending(&network), settings) {
         Ok(election) => election,
         Err(refusal) => return format!("{name} is refused: {refusal}"),
     };
@@ -69,10 +70,10 @@ fn promises<P: Protocol<Id = u64>>(name: &str, settings: Settings) -> String {
 }
 
 /// What the fixed runs on the network `name` come to.
-fn runs<P: Protocol<Id = u64>>(name: &str, totals: &mut Totals) -> String {
+fn runs(protocol: &Tested, name: &str, totals: &mut Totals) -> String {
     let (mut messages, mut leaders) = (0, Vec::new());
-    for_each_run::<P>(name, &mut |run| {
-        run.watch(&mut |step| totals.note(run.simulator.election().network(), step));
+    for_each_run(protocol, name, &mut |run| {
+        run.watch(&mut |step| totals.note(step));
         messages += run.report.messages.total();
         leaders.push(run.report.verdict.leader().map_or("none".into(), |node| node.to_string()));
     });
@@ -99,10 +100,11 @@ struct Sent {
 }
 
 impl Totals {
-    fn note<P: Protocol>(&mut self, network: &dyn Network, step: Moment<'_, P>) {
-        for message in &step.sent {
+    fn note(&mut self, event: Event<'_, AnyEntity<u64>>) {
+        let election = event.system.election();
+        for (.., message) in event.messages() {
             let kind = match message.kind() {
-                Kind::Election(kind) => P::Message::KINDS[kind],
+                Kind::Election(kind) => election.kinds()[kind],
                 Kind::Notification => "notify",
             };
             let (sent, size) = (self.kinds.entry(kind).or_default(), message.size());
@@ -111,8 +113,9 @@ impl Totals {
                 sent.largest = Some((size.in_bits(8), format!("{message:?}")));
             }
         }
-        let entity = step.state.entity();
-        let links = Port::all(network.degree(step.node)).filter_map(|port| entity.link(port));
+        let entity = event.node().entity();
+        let links = Port::all(election.network().degree(event.step.node))
+            .filter_map(|port| entity.link(port));
         let halted = entity.is_halted().then(|| "halted".to_owned());
         for look in links.map(|link| format!("{link:?}")).chain(halted) {
             *self.looks.entry(look).or_default() += 1;

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use election_core::{Network, Protocol, Registry, Settings};
-use election_simulator::{Recording, Replay, Schedule};
+use election_core::{Election, Erasable, Network, Protocol, Registry, Settings, erased};
+use election_simulator::{Recording, Replay, Schedule, Simulator};
 use election_topologies::Ids;
 use expect_test::expect_file;
 
 use super::figures::figures;
 use super::samples::Samples;
-use super::{network, shuffled, simulator};
+use super::{Tested, network, shuffled};
 
 /// Compares a family with the files in a folder. `UPDATE_EXPECT=1` in the environment rewrites them.
 ///
@@ -35,18 +35,21 @@ impl Golden {
 impl Registry for Golden {
     type Id = u64;
 
-    fn add<P: Protocol<Id = u64>>(&mut self) {
+    fn add<P: Protocol<Id = u64> + Erasable>(&mut self) {
         let file = self.folder.join(format!("{}.txt", P::DESCRIPTION.name));
-        expect_file![file].assert_eq(&transcript::<P>());
-        self.figures.push(figures::<P>());
+        expect_file![file].assert_eq(&transcript(erased::<P>()));
+        self.figures.push(figures(erased::<P>()));
     }
 }
 
-fn transcript<P: Protocol<Id = u64>>() -> String {
-    let (protocol, name) = (P::DESCRIPTION.name, Samples::of(&P::DESCRIPTION).tiny);
+fn transcript(definition: &Tested) -> String {
+    let (protocol, name) =
+        (definition.description().name, Samples::of(definition.description()).tiny);
     let network = network(name);
     let ids = shuffled(network.nodes(), 0);
-    let mut simulator = simulator::<P>(&network, &ids, Settings::default());
+    let election = Election::of(definition, &network, ids.clone(), Settings::default());
+    let mut simulator =
+        Simulator::new(election.expect("a network of its class")).expect("a small network");
     let mut lines = vec![format!("elect run {protocol} {name} --ids {} --steps", Ids::List(ids))];
     let mut recording = Recording::default();
     let report =

@@ -17,3 +17,6 @@ pub use shortcuts::{
     ascending, bound, check, forced, hostile, network, permutations, run, shuffled, simulator,
     told, unit_delays, unordered,
 };
+
+/// A protocol under test. Its type is erased, so that the tests are compiled once.
+type Tested = election_core::AnyDefinition<'static, u64>;

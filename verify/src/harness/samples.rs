@@ -1,12 +1,11 @@
 //! Fixed networks and runs for each class of protocol.
 
-use election_core::driver::{Node, Offer};
-use election_core::{Class, Description, Network, Outbox, Port, Protocol, Settings, Wake};
-use election_simulator::{Initiators, Recording, Report, Simulator, Step};
+use election_core::{AnyEntity, AnyMessage, Class, Description, Network, Settings};
+use election_simulator::{Event, Initiators, Recording, Replay, Report, Simulator};
 use election_topologies::Ids;
 
-use super::{hostile, network, shuffled};
-use crate::Case;
+use super::{Tested, hostile, network, shuffled};
+use crate::TestCase;
 
 /// Networks of one class.
 pub(super) struct Samples {
@@ -61,7 +60,7 @@ impl Samples {
 }
 
 /// Ten runs on the network `name`, which differ in all that the protocol claims to survive.
-fn cases(about: Description, name: &str) -> impl Iterator<Item = Case> {
+fn cases(about: Description, name: &str) -> impl Iterator<Item = TestCase> {
     let (needs, nodes) = (about.restrictions, network(name).nodes());
     (0..10).map(move |seed: usize| {
         let ids = if needs.distinct_ids || seed < 5 {
@@ -71,7 +70,7 @@ fn cases(about: Description, name: &str) -> impl Iterator<Item = Case> {
             labels.assign(nodes, seed as u64, None).expect("a small network")
         };
         let starts = [Initiators::All, Initiators::Random, Initiators::Staggered];
-        Case {
+        TestCase {
             protocol: about.name,
             network: name.parse().expect("a well-formed network"),
             shuffled: !needs.oriented,
@@ -86,11 +85,11 @@ fn cases(about: Description, name: &str) -> impl Iterator<Item = Case> {
     })
 }
 
-/// Gives `test` each of the [`cases`] on the network `name` that `P` admits, once it has succeeded.
-pub(super) fn for_each_run<P: Protocol<Id = u64>>(name: &str, test: &mut dyn FnMut(Run<'_, P>)) {
-    for case in cases(P::DESCRIPTION, name) {
+/// Gives `test` each of the [`cases`] on the network `name` that `protocol` admits, once it has succeeded.
+pub(super) fn for_each_run(protocol: &Tested, name: &str, test: &mut dyn FnMut(Run<'_>)) {
+    for case in cases(*protocol.description(), name) {
         let network = case.topology().expect("a small network");
-        let Ok(election) = case.election(&network) else { continue };
+        let Ok(election) = case.election(protocol, &network) else { continue };
         let mut simulator = Simulator::new(election).expect("a small network");
         let mut recording = Recording::default();
         let report = simulator.record(&case.schedule, &mut recording).expect("a fitting schedule");
@@ -100,38 +99,16 @@ pub(super) fn for_each_run<P: Protocol<Id = u64>>(name: &str, test: &mut dyn FnM
 }
 
 /// A run that has ended.
-pub(super) struct Run<'a, P: Protocol> {
-    pub(super) case: Case,
-    pub(super) simulator: Simulator<'a, P>,
-    pub(super) report: Report<P::Id>,
-    recording: Recording<P::Message>,
+pub(super) struct Run<'a> {
+    pub(super) case: TestCase,
+    pub(super) simulator: Simulator<'a, AnyEntity<u64>>,
+    pub(super) report: Report<u64>,
+    recording: Recording<AnyMessage>,
 }
 
-/// A node that has just taken a step.
-pub(super) struct Moment<'a, P: Protocol> {
-    pub(super) node: usize,
-    pub(super) state: &'a Node<P>,
-    /// What it was offered, and whether it refused.
-    pub(super) offered: Option<(Port, &'a P::Message, bool)>,
-    pub(super) sent: Vec<P::Message>,
-}
-
-impl<P: Protocol> Run<'_, P> {
-    /// Shows `watch` each step. Unlike a [`Replay`](election_simulator::Replay), it keeps the types.
-    pub(super) fn watch(&self, watch: &mut dyn FnMut(Moment<'_, P>)) {
-        let election = self.simulator.election();
-        let mut nodes = Vec::from_iter((0..election.ids().len()).map(|node| election.node(node)));
-        let mut coins = self.recording.coins.iter();
-        let mut outbox = Outbox::new(|_| *coins.next().expect("a run repeats"));
-        for &Step { node, ref action, .. } in &self.recording.steps {
-            let state = &mut nodes[node];
-            let offered = action.message().map(|(port, message)| {
-                let fate = state.offer(port, message.clone(), &mut outbox);
-                (port, message, matches!(fate, Offer::Refused(_)))
-            });
-            state.wake(Wake::Spontaneous, &mut outbox);
-            let sent = outbox.drain().map(|(_, message)| message).collect();
-            watch(Moment { node, state, offered, sent });
-        }
+impl Run<'_> {
+    /// Shows `watch` each step.
+    pub(super) fn watch(&self, watch: &mut dyn FnMut(Event<'_, AnyEntity<u64>>)) {
+        Replay::new(self.simulator.election()).play(&self.recording, watch).expect("a run repeats");
     }
 }

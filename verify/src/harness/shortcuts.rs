@@ -1,6 +1,6 @@
 //! Short ways to set an election up and run it.
 
-use election_core::{Candidates, Election, Keyword, Links, Network, Protocol, Settings};
+use election_core::{Candidates, Election, Erasable, Keyword, Links, Network, Protocol, Settings};
 use election_simulator::{Delays, Initiators, Report, Schedule, Simulator};
 use election_topologies::{Ids, Topology};
 use itertools::Itertools;
@@ -56,7 +56,7 @@ pub fn unit_delays() -> Schedule {
 }
 
 #[track_caller]
-fn election<'a, P: Protocol>(
+fn election<'a, P: Protocol + 'a>(
     network: &'a dyn Network,
     ids: &[P::Id],
     settings: Settings,
@@ -66,7 +66,7 @@ fn election<'a, P: Protocol>(
 
 /// A simulator for an election that must be admitted.
 #[track_caller]
-pub fn simulator<'a, P: Protocol>(
+pub fn simulator<'a, P: Protocol + 'a>(
     network: &'a dyn Network,
     ids: &[P::Id],
     settings: Settings,
@@ -76,13 +76,16 @@ pub fn simulator<'a, P: Protocol>(
 
 /// One run, which must succeed.
 #[track_caller]
-pub fn run<P: Protocol>(
+pub fn run<P: Protocol + Erasable>(
     network: &dyn Network,
     ids: &[P::Id],
     settings: Settings,
     schedule: &Schedule,
 ) -> Report<P::Id> {
-    let report = simulator::<P>(network, ids, settings).run(schedule).expect("a fitting schedule");
+    let simulator = Simulator::new(election::<P>(network, ids, settings).erased());
+    let report = simulator
+        .and_then(|mut it| it.run(schedule))
+        .expect("a small network, and a fitting schedule");
     assert!(report.verdict.is_success(), "{ids:?}, {schedule:?}: {}", report.verdict);
     report
 }
@@ -96,12 +99,12 @@ pub fn bound<P: Protocol<Id = u64>>(network: &dyn Network, settings: Settings) -
 
 /// Checks every schedule. Without `initiators`, it covers every set of them.
 #[track_caller]
-pub fn check<P: Protocol>(
+pub fn check<P: Protocol + Erasable>(
     network: &dyn Network,
     ids: &[P::Id],
     settings: Settings,
     initiators: Option<Vec<usize>>,
-) -> Check<P::Id, P::Message> {
+) -> Check<P::Id> {
     let checker = Checker { initiators, ..Checker::default() };
     checker.check(&election::<P>(network, ids, settings)).expect("initiators that exist")
 }

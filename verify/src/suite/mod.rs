@@ -3,11 +3,11 @@
 mod case;
 mod strategy;
 
-use election_core::{Description, Failure, Protocol, Registry, Verdict};
+use election_core::{AnyDefinition, Erasable, Failure, Id, Protocol, Registry, Verdict, erased};
 use election_simulator::{Error, Recording, Replay, Simulator};
 use proptest::test_runner::{Config, RngSeed, TestCaseError, TestError, TestRunner};
 
-pub use case::Case;
+pub use case::TestCase;
 
 /// A replay costs several runs, so a long suite replays only about this many.
 const REPLAYS: u32 = 10_000;
@@ -40,7 +40,7 @@ pub enum SuiteError {
     #[error("{} fails: {reason}\nreplay it with: {case}", case.protocol)]
     Failed {
         /// The smallest failing case that was found.
-        case: Box<Case>,
+        case: Box<TestCase>,
         /// What went wrong.
         reason: String,
     },
@@ -51,21 +51,29 @@ pub enum SuiteError {
 
 impl Suite {
     /// Tests `P`, and shrinks a failure.
-    pub fn run<P: Protocol<Id: From<u32>>>(&self) -> Result<(), SuiteError> {
-        self.search(&P::DESCRIPTION, test::<P>).map_err(|error| {
+    pub fn run<P: Protocol<Id: From<u32>> + Erasable>(&self) -> Result<(), SuiteError> {
+        self.run_any(erased::<P>())
+    }
+
+    /// The same for a `protocol` that is a value.
+    pub fn run_any<I: Id + From<u32> + 'static>(
+        &self,
+        protocol: &AnyDefinition<'_, I>,
+    ) -> Result<(), SuiteError> {
+        // Shrinking meets the same panic many times, and the error says what it was.
+        let _silence = election_core::panics::Silence::begin();
+        self.search(protocol).map_err(|error| {
             let SuiteError::Failed { case, .. } = &error else { return error };
             // A smaller network has other schedules, so shrinking one case seldom gets there.
             let smaller = (1..case.ids.len()).map(|max_nodes| Self { max_nodes, ..*self });
-            let mut errors =
-                smaller.filter_map(|suite| suite.search(&P::DESCRIPTION, test::<P>).err());
+            let mut errors = smaller.filter_map(|suite| suite.search(protocol).err());
             errors.find(|error| matches!(error, SuiteError::Failed { .. })).unwrap_or(error)
         })
     }
 
-    fn search(
+    fn search<I: Id + From<u32> + 'static>(
         &self,
-        about: &Description,
-        test: fn(&Case, bool) -> Result<(), TestCaseError>,
+        protocol: &AnyDefinition<'_, I>,
     ) -> Result<(), SuiteError> {
         let config = Config {
             cases: self.cases,
@@ -76,9 +84,10 @@ impl Suite {
             max_shrink_iters: 10_000,
             ..Config::default()
         };
-        let cases = strategy::cases(about, self.max_nodes);
+        let cases = strategy::cases(protocol.description(), self.max_nodes);
         let one_in = u64::from(self.cases.div_ceil(REPLAYS));
-        let test = |case: Case| test(&case, case.schedule.seed.is_multiple_of(one_in));
+        let test =
+            |case: TestCase| test(protocol, &case, case.schedule.seed.is_multiple_of(one_in));
         TestRunner::new(config).run(&cases, test).map_err(|error| match error {
             TestError::Fail(reason, case) => {
                 SuiteError::Failed { case: Box::new(case), reason: reason.to_string() }
@@ -91,7 +100,7 @@ impl Suite {
 impl Registry for Suite {
     type Id = u64;
 
-    fn add<P: Protocol<Id = u64>>(&mut self) {
+    fn add<P: Protocol<Id = u64> + Erasable>(&mut self) {
         self.run::<P>().unwrap_or_else(|error| panic!("{error}"));
         println!("{} passed {} runs", P::DESCRIPTION.name, self.cases);
     }
@@ -102,16 +111,20 @@ impl Registry for Suite {
 /// # Panics
 /// If `P` fails, with the smallest failing case.
 #[track_caller]
-pub fn assert_passes_suite<P: Protocol<Id: From<u32>>>() {
+pub fn assert_passes_suite<P: Protocol<Id: From<u32>> + Erasable>() {
     if let Err(error) = Suite::default().run::<P>() {
         panic!("{error}");
     }
 }
 
-fn test<P: Protocol<Id: From<u32>>>(case: &Case, replays: bool) -> Result<(), TestCaseError> {
+fn test<I: Id + From<u32> + 'static>(
+    protocol: &AnyDefinition<'_, I>,
+    case: &TestCase,
+    replays: bool,
+) -> Result<(), TestCaseError> {
     let network = case.topology().map_err(|error| TestCaseError::reject(error.to_string()))?;
     let unfit = |error: Error| TestCaseError::reject(error.to_string());
-    let election = case.election::<P>(&network).map_err(|refusal| unfit(refusal.into()))?;
+    let election = case.election(protocol, &network).map_err(|refusal| unfit(refusal.into()))?;
     let (mut simulator, mut recording) =
         (Simulator::new(election).map_err(unfit)?, Recording::default());
     let report = if replays {
@@ -129,7 +142,7 @@ fn test<P: Protocol<Id: From<u32>>>(case: &Case, replays: bool) -> Result<(), Te
         replay.play(&recording, |_| ()).is_ok() && replay.report() == report
     };
     if replays && !repeats() {
-        return Err(TestCaseError::fail(Failure::Unrepeatable.to_string()));
+        return Err(TestCaseError::fail(Failure::Nondeterministic.to_string()));
     }
     Ok(())
 }

@@ -8,17 +8,16 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::Union;
 
-use super::Case;
+use super::TestCase;
 
 /// Enough for any honest run on the suite's small networks.
 const BUDGET_WITHOUT_BOUND: u64 = 200_000;
 
-pub(super) fn cases(about: &Description, max_nodes: usize) -> impl Strategy<Value = Case> + use<> {
+pub(super) fn cases(about: &Description, most: usize) -> impl Strategy<Value = TestCase> + use<> {
     let about = *about;
     let needs = about.restrictions;
     // Half of the networks are tiny: the special cases are there.
-    let networks =
-        prop_oneof![networks(needs.class, max_nodes.min(6)), networks(needs.class, max_nodes)];
+    let networks = prop_oneof![networks(needs.class, most.min(6)), networks(needs.class, most)];
     let sized = networks.prop_filter_map("no such network", |spec| {
         Some((Topology::generate(&spec, 0).ok()?.nodes(), spec))
     });
@@ -26,30 +25,16 @@ pub(super) fn cases(about: &Description, max_nodes: usize) -> impl Strategy<Valu
         (Just(spec), ids(nodes, needs.distinct_ids), initiators(nodes), parameters(&about, nodes))
     });
     let links = select(vec![Links::Fifo, needs.weakest_links()]);
-    (placed, any::<bool>(), links, select(about.forms), select(Delays::ALL), 0..1_000_000_u64)
-        .prop_map(
-            move |(
-                (network, ids, initiators, parameters),
-                shuffled,
-                links,
-                candidates,
-                delays,
-                seed,
-            )| Case {
-                protocol: about.name,
-                network,
-                shuffled: shuffled && !needs.oriented,
-                ids,
-                settings: Settings { links, candidates, parameters, force: false },
-                schedule: Schedule {
-                    seed,
-                    delays,
-                    initiators,
-                    budget: about.bound.messages.is_none().then_some(BUDGET_WITHOUT_BOUND),
-                    ..Schedule::default()
-                },
-            },
-        )
+    let (delays, seeds) = (select(Delays::ALL), 0..1_000_000_u64);
+    let budget = about.bound.messages.is_none().then_some(BUDGET_WITHOUT_BOUND);
+    let drawn = (placed, any::<bool>(), links, select(about.forms), delays, seeds);
+    drawn.prop_map(move |(placed, shuffled, links, candidates, delays, seed)| {
+        let (network, ids, initiators, parameters) = placed;
+        let shuffled = shuffled && !needs.oriented;
+        let settings = Settings { links, candidates, parameters, force: false };
+        let schedule = Schedule { seed, delays, initiators, budget, ..Schedule::default() };
+        TestCase { protocol: about.name, network, shuffled, ids, settings, schedule }
+    })
 }
 
 fn networks(class: Class, most: usize) -> BoxedStrategy<Spec> {
@@ -74,16 +59,11 @@ fn networks(class: Class, most: usize) -> BoxedStrategy<Spec> {
         Class::Hypercube => (0..=most.ilog2()).prop_map(Spec::Hypercube).boxed(),
         Class::Complete => sizes.prop_map(Spec::Complete).boxed(),
         Class::Chordal => {
-            let chordal =
-                (sizes.clone(), btree_set(2..most.max(3), 0..4)).prop_map(|(nodes, longer)| {
-                    Spec::Chordal {
-                        nodes,
-                        chords: [1]
-                            .into_iter()
-                            .chain(longer.into_iter().filter(|&chord| chord < nodes))
-                            .collect(),
-                    }
-                });
+            let longer = btree_set(2..most.max(3), 0..4);
+            let chordal = (sizes.clone(), longer).prop_map(|(nodes, longer)| {
+                let fitting = longer.into_iter().filter(|&chord| chord < nodes);
+                Spec::Chordal { nodes, chords: [1].into_iter().chain(fitting).collect() }
+            });
             prop_oneof![3 => chordal, 1 => sizes.clone().prop_map(Spec::DoubleCube), 1 => sizes.prop_map(Spec::Complete)].boxed()
         }
         Class::Any => {
@@ -120,10 +100,7 @@ fn initiators(nodes: usize) -> impl Strategy<Value = Initiators> {
 fn parameters(about: &Description, nodes: usize) -> impl Strategy<Value = Parameters> + use<> {
     let declared = about.parameters;
     vec(proptest::option::of(0..=nodes as u64 + 2), declared.len()).prop_map(move |values| {
-        declared
-            .iter()
-            .zip(values)
-            .filter_map(|(parameter, value)| Some((parameter.name.into(), value?)))
-            .collect()
+        let given = declared.iter().zip(values);
+        given.filter_map(|(parameter, value)| Some((parameter.name.into(), value?))).collect()
     })
 }

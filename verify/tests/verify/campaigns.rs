@@ -1,9 +1,13 @@
 //! Campaigns must cover what they say, whatever the number of threads.
 
-use election_core::{Protocol, Refusal};
+use std::thread;
+
+use election_core::{End, Erasable, Network, Port, Protocol, Refusal};
 use election_ring_protocols::{AsFar, Stages};
 use election_simulator::Error;
+use election_topologies::Topology;
 use election_verify::{Campaign, Check, IdOrders, Networks, Part, assert_verified};
+use itertools::Itertools;
 
 use crate::faulty::{Planted, fault};
 
@@ -12,7 +16,7 @@ fn on(network: &str, nodes: u64) -> Campaign<u64> {
 }
 
 /// How many elections were verified and left out, and the range of their messages.
-fn counts<P: Protocol<Id = u64, Message: Send>>(campaign: &Campaign<u64>) -> [u64; 4] {
+fn counts<P: Erasable + Protocol<Id = u64>>(campaign: &Campaign<u64>) -> [u64; 4] {
     let findings = campaign.run::<P>(&|done| assert!((0.0..=1.0).contains(&done))).unwrap();
     let Check::Verified(proof) = findings.check else { panic!("{:?}", findings.check) };
     let (total, listed) =
@@ -78,6 +82,28 @@ fn shards_share_the_elections_out() {
     assert_eq!([0, 1, 2, 3, 4].map(|index| counts::<AsFar<_>>(&shard(index))[0]), [5, 5, 5, 5, 4]);
 }
 
+/// Saved shards name elections by number.
+#[test]
+fn elections_are_numbered_by_ports_and_then_ids_in_lexicographic_order() {
+    let mut campaign = Campaign { every_port_numbering: true, ..on("star:4", 4) };
+    campaign.settings.force = true;
+    let star: Topology = "star:4".parse().unwrap();
+    let numberings = (0..4).map(|node| Port::all(star.degree(node)).collect_vec());
+    let numberings = numberings.map(|ports| ports.clone().into_iter().permutations(ports.len()));
+    let elections = numberings.multi_cartesian_product().cartesian_product((1..=4).permutations(4));
+    let peers = |network: &Topology| {
+        let ends = (0..4)
+            .flat_map(|node| Port::all(star.degree(node)).map(move |port| End { node, port }));
+        ends.map(|end| network.peer(end)).collect_vec()
+    };
+    for (number, (ports, ids)) in elections.enumerate() {
+        campaign.part = Part::only(number);
+        let found = campaign.run::<Planted<{ fault::SLEEPY }>>(&|_| ()).unwrap().instance.unwrap();
+        assert_eq!(found.ids, ids);
+        assert_eq!(peers(&found.network), peers(&star.renumber_ports(ports).unwrap()));
+    }
+}
+
 #[test]
 fn a_campaign_that_nothing_fits_is_refused() {
     for campaign in
@@ -99,6 +125,22 @@ fn threads_do_not_change_the_counterexample() {
         (findings.instance.unwrap().ids, found.recording)
     });
     assert!(found.iter().all(|other| *other == found[0]));
+}
+
+#[test]
+fn one_job_stays_on_the_calling_thread() {
+    let (campaign, caller) =
+        (Campaign { jobs: 1.try_into().unwrap(), ..on("ring:6", 6) }, thread::current());
+    let findings = campaign.run::<Stages<_>>(&|_| assert_eq!(thread::current().id(), caller.id()));
+    assert_eq!(findings.unwrap().verified, 120);
+}
+
+#[test]
+fn a_finished_election_holds_no_memory() {
+    // Together the 120 would pass the limit.
+    let mut campaign = Campaign { jobs: 2.try_into().unwrap(), ..on("ring:6", 6) };
+    campaign.checker.memory_limit = 1_000_000;
+    assert_eq!(counts::<Stages<_>>(&campaign)[0], 120);
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! The checker on single elections: what it proves, what it catches, and when it gives up.
 
 use std::num::NonZeroU32;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use election_core::{
-    Candidates, Class, Context, Description, Election, End, Entity, Failure, Limit, Links, Local,
-    Port, Protocol, Restrictions, Role, Settings, Verdict, Wake,
+    Candidates, Class, Context, Description, Election, End, Entity, Erasable, Failure, Limit,
+    Links, Local, Port, Protocol, Restrictions, Role, Settings, Verdict, Wake,
 };
 use election_ring_protocols::{AsFar, Stages};
 use election_simulator::Replay;
@@ -13,6 +14,7 @@ use election_topologies::Topology;
 use election_verify::{Check, Checker, Engine, Proof};
 
 use crate::faulty::{AllTheWay, Planted, Token, UniStages, fault};
+use crate::reference::{self, Outcome};
 
 const ENGINES: [Engine; 3] = [Engine::Diagram, Engine::FullDiagram, Engine::Explicit];
 
@@ -20,19 +22,23 @@ fn ring(shape: &str, ids: &[u64]) -> Topology {
     format!("{shape}:{}", ids.len()).parse().unwrap()
 }
 
-fn check<P: Protocol<Id = u64>>(
+fn check<P: Erasable + Protocol<Id = u64>>(
     checker: &Checker,
     ids: &[u64],
     links: Links,
     candidates: Candidates,
-) -> Check<u64, P::Message> {
+) -> Check<u64> {
     let (ring, settings) =
         (ring("ring", ids), Settings { links, candidates, ..Settings::default() });
     checker.check(&Election::<P>::with_settings(&ring, ids, settings).unwrap()).unwrap()
 }
 
 /// All engines must give the same proof, but that the default may visit fewer states.
-fn proof<P: Protocol<Id = u64>>(ids: &[u64], links: Links, candidates: Candidates) -> Proof<u64> {
+fn proof<P: Erasable + Protocol<Id = u64>>(
+    ids: &[u64],
+    links: Links,
+    candidates: Candidates,
+) -> Proof<u64> {
     let [reduced, full, explicit] = ENGINES.map(|engine| {
         check::<P>(&Checker { engine, ..Checker::default() }, ids, links, candidates)
             .expect_verified()
@@ -44,20 +50,21 @@ fn proof<P: Protocol<Id = u64>>(ids: &[u64], links: Links, candidates: Candidate
 
 /// All engines must find the same fault, in a run that replays to it. Gives that and its length.
 #[track_caller]
-fn violation<P: Protocol<Id = u64>>(ids: &[u64]) -> (Failure, usize) {
+fn violation<P: Erasable + Protocol<Id = u64>>(ids: &[u64]) -> (Failure, usize) {
     let ring = ring("directed-ring", ids);
     let settings =
         Settings { links: P::DESCRIPTION.restrictions.weakest_links(), ..Settings::default() };
     let election = Election::<P>::with_settings(&ring, ids, settings).unwrap();
+    assert_eq!(reference::search(&election.erased(), None), Some(Outcome::Violated));
     let [diagram, others @ ..] = ENGINES.map(|engine| {
         let Check::Violated(found) =
             Checker { engine, ..Checker::default() }.check(&election).unwrap()
         else {
             panic!("{engine:?} found no fault");
         };
-        assert!(found.recording.steps.is_sorted_by_key(|step| step.time));
+        assert!(found.recording.steps.is_sorted_by_key(|step| step.0));
         let mut replay = Replay::new(&election);
-        replay.play(&found.recording, |_| ()).unwrap();
+        replay.play_places(&found.recording, |_| ()).unwrap();
         assert_eq!(replay.report().verdict, Verdict::Failed(found.failure.clone()));
         (found.failure, found.recording.steps.len())
     });
@@ -130,7 +137,7 @@ fn planted_faults_are_caught_in_few_steps() {
     ));
     assert_eq!(
         violation::<Planted<{ fault::VAIN }>>(&[1, 2]).0,
-        Failure::Dissent { leader: 0, nodes: vec![1] }
+        Failure::Disagreement { leader: 0, nodes: vec![1] }
     );
     assert_eq!(
         violation::<Planted<{ fault::COSTLY }>>(&[1, 2, 3]).0,
@@ -143,7 +150,10 @@ fn planted_faults_are_caught_in_few_steps() {
     assert!(
         matches!(violation::<Planted<{ fault::BRITTLE }>>(&[1, 2]).0, Failure::Panic { node: 0, panic } if panic.message.contains("a late id"))
     );
-    assert_eq!(violation::<Planted<{ fault::FICKLE }>>(&[1]), (Failure::Recanted(vec![0]), 3));
+    assert_eq!(
+        violation::<Planted<{ fault::FICKLE }>>(&[1]),
+        (Failure::DecisionChanged(vec![0]), 3)
+    );
     assert!(matches!(violation::<Planted<{ fault::MOODY }>>(&[1, 2]).0, Failure::BrokenPhase(_)));
     assert_eq!(
         violation::<Planted<{ fault::BACKWARD }>>(&[1]),
@@ -153,7 +163,7 @@ fn planted_faults_are_caught_in_few_steps() {
         violation::<Planted<{ fault::UPSIDE_DOWN }>>(&[1, 2]).0,
         Failure::WrongWinner { leader: 1, expected: 0 }
     );
-    assert_eq!(violation::<Planted<{ fault::ENDLESS }>>(&[2, 1, 3]).0, Failure::Endless);
+    assert_eq!(violation::<Planted<{ fault::ENDLESS }>>(&[2, 1, 3]).0, Failure::Livelock);
 }
 
 #[test]
@@ -224,7 +234,7 @@ impl<const SIDES: u32> Protocol for Toss<SIDES> {
 fn a_randomised_protocol_must_end_with_probability_one() {
     let fair = proof::<Toss<2>>(&[1, 2], Links::Fifo, Candidates::All);
     assert_eq!((fair.leaders, fair.fewest, fair.most), ([1, 2].into(), 2, None));
-    assert_eq!(violation::<Toss<1>>(&[1, 2]).0, Failure::Endless);
+    assert_eq!(violation::<Toss<1>>(&[1, 2]).0, Failure::Livelock);
     let endless_flips =
         check::<Toss<0>>(&Checker::default(), &[1, 2], Links::Fifo, Candidates::All);
     assert!(matches!(endless_flips, Check::Incomplete(Limit::Flips(_), _)));
@@ -279,7 +289,7 @@ fn a_message_that_is_ignored_now_may_matter_later() {
     assert_eq!(panic.message, "out of order");
     assert!(panic.location.unwrap().contains("checker.rs"));
     // Both words arrive at time 1.
-    assert_eq!(found.recording.steps.last().map(|step| step.time), Some(1));
+    assert_eq!(found.recording.steps.last().map(|step| step.0), Some(1));
     // Here the panic is met only in asking whether the first word could matter later.
     assert_eq!(on(Links::Fifo).expect_verified().most, Some(2));
 }
@@ -309,6 +319,39 @@ fn limits_make_a_check_incomplete() {
     let limit = |memory_limit| under(Checker { memory_limit, ..Checker::default() });
     assert_eq!(limit(2_000_000), Limit::Memory(2_000_000));
     assert!(matches!(limit(1000), Limit::Estimate { needed: 1001.., allowed: 1000 }));
+}
+
+#[test]
+fn time_is_read_from_the_clock_that_is_handed_in() {
+    static HOURS: AtomicU64 = AtomicU64::new(0);
+    let on = |checker| check::<Stages<_>>(&checker, &[1, 3, 2, 4], Links::Fifo, Candidates::All);
+    let racing = || Duration::from_secs(3600 * HOURS.fetch_add(1, Ordering::Relaxed));
+    let late = on(Checker { clock: racing, ..Checker::default() });
+    assert!(matches!(late, Check::Incomplete(Limit::Time(_), _)));
+    let stopped = || Duration::from_secs(7);
+    on(Checker { clock: stopped, time_limit: Duration::ZERO, ..Checker::default() })
+        .expect_verified();
+}
+
+/// No test installs a gauge.
+#[test]
+fn without_a_gauge_the_checker_estimates_its_memory() {
+    for engine in ENGINES {
+        let reach = |memory_limit| {
+            let checker = Checker { engine, memory_limit, ..Checker::default() };
+            let ids = Vec::from_iter(1..=60);
+            match check::<AsFar<_>>(&checker, &ids, Links::Unordered, Candidates::All) {
+                Check::Incomplete(Limit::Memory(limit), got) if limit == memory_limit => {
+                    got.node_states + got.states
+                }
+                other => panic!("{engine:?}: {other:?}"),
+            }
+        };
+        let (little, more) = (reach(2_000_000), reach(8_000_000));
+        // No state takes under 50 bytes, or over 2,000.
+        assert!((1000..40_000).contains(&little), "{engine:?}: {little}");
+        assert!(more > 2 * little, "{engine:?}: {little}, {more}");
+    }
 }
 
 #[test]

@@ -1,17 +1,25 @@
-//! The engines must agree on random protocols. Real elections have so few end states that an
-//! unsound search can pass them all.
+//! The engines must agree with each other, and with a plain search of the core's model. Real
+//! elections have so few end states that an unsound search can pass them all, so most of the
+//! protocols here are random.
 
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::num::NonZeroU32;
 
 use election_core::{
-    Bound, Context, Description, Election, Entity, Failure, Kind, Links, Local, Message, Parameter,
-    Port, Promise, Protocol, Role, Settings, Size, Wake, Winner,
+    AnyDefinition, Bound, Context, Description, Election, Entity, Erasable, Failure, Kind, Links,
+    Local, Message, Parameter, Port, Promise, Protocol, Role, Settings, Size, Wake, Winner, erased,
+};
+use election_ring_protocols::{
+    AsFar, Control, MinMax, ProbAsFar, Stages, StagesFeedback, UniStages,
 };
 use election_simulator::{Initiators, Schedule, Simulator};
 use election_topologies::Topology;
 use election_verify::{Check, Checker, Engine, Proof};
+
+use crate::reference::{self, Outcome};
+
+const ENGINES: [Engine; 3] = [Engine::Diagram, Engine::FullDiagram, Engine::Explicit];
 
 /// A protocol whose every rule is drawn from its `rules` parameter. It may flip coins, refuse
 /// or ignore messages, stay undecided, and go on for ever.
@@ -133,8 +141,9 @@ impl<const BOUNDED: bool> Protocol for Random<BOUNDED> {
     }
 }
 
-/// Compares the engines on one protocol, and names the verdict.
-fn compare<P: Protocol<Id = u64>>(rules: u64) -> &'static str {
+/// Compares the engines on one protocol, and names the verdict. Also says whether the plain search
+/// could finish, and so confirm it.
+fn compare<P: Erasable + Protocol<Id = u64>>(rules: u64) -> (&'static str, bool) {
     let spec =
         ["ring:1", "ring:2", "path:2", "path:3", "ring:3", "star:4", "path:4"][rules as usize % 7];
     let network: Topology = spec.parse().unwrap();
@@ -145,12 +154,16 @@ fn compare<P: Protocol<Id = u64>>(rules: u64) -> &'static str {
     let election =
         Election::<P>::with_settings(&network, Vec::from_iter(1..=nodes as u64), settings).unwrap();
     let initiators = rules.is_multiple_of(5).then(|| vec![0, nodes - 1]);
-    let checks = [Engine::Diagram, Engine::FullDiagram, Engine::Explicit].map(|engine| {
+    let checks = ENGINES.map(|engine| {
         Checker { engine, initiators: initiators.clone(), ..Checker::default() }
             .check(&election)
             .unwrap()
     });
-    match checks {
+    let expected = reference::search(&election.erased(), initiators.as_deref());
+    if let Some(expected) = &expected {
+        checks.iter().for_each(|check| assert_eq!(Outcome::of(check), *expected, "rules {rules}"));
+    }
+    let verdict = match checks {
         [Check::Verified(reduced), Check::Verified(proof), Check::Verified(oracle)] => {
             assert_eq!(proof, oracle, "rules {rules}");
             assert!(reduced.states <= proof.states, "rules {rules}");
@@ -178,30 +191,71 @@ fn compare<P: Protocol<Id = u64>>(rules: u64) -> &'static str {
         }
         [Check::Violated(found), Check::Violated(full), Check::Violated(oracle)] => {
             assert!(
-                ![&found.failure, &full.failure, &oracle.failure].contains(&&Failure::Unrepeatable),
+                ![&found.failure, &full.failure, &oracle.failure]
+                    .contains(&&Failure::Nondeterministic),
                 "rules {rules}"
             );
             match found.failure {
-                Failure::Endless => "loops",
+                Failure::Livelock => "loops",
                 Failure::Undecided(_) => "deadlocks",
                 Failure::OverBound { .. } => "overspends",
                 other => panic!("rules {rules}: {other}"),
             }
         }
         checks => panic!("rules {rules}: {checks:?}"),
-    }
+    };
+    (verdict, expected.is_some())
 }
 
 #[test]
-fn the_diagrams_agree_with_the_explicit_search() {
+fn the_engines_and_the_model_agree_on_random_protocols() {
     let protocols = std::env::var("RANDOM_PROTOCOLS").map_or(400, |count| count.parse().unwrap());
-    let mut verdicts = BTreeMap::<_, u64>::new();
+    let (mut verdicts, mut confirmed) = (BTreeMap::<_, u64>::new(), BTreeMap::<_, u64>::new());
     for rules in 0..protocols {
         let compare =
             if rules % 3 == 0 { compare::<Random<true>> } else { compare::<Random<false>> };
-        *verdicts.entry(compare(rules)).or_default() += 1;
+        let (verdict, is_confirmed) = compare(rules);
+        *verdicts.entry(verdict).or_default() += 1;
+        *confirmed.entry(verdict).or_default() += u64::from(is_confirmed);
     }
-    println!("{verdicts:?}");
+    println!("{verdicts:?}, of which the plain search confirms {confirmed:?}");
     assert_eq!(verdicts.len(), 6, "every kind of verdict must occur");
     assert!(verdicts["verified"] + verdicts["verified in fewer states"] > protocols / 3);
+    assert!(confirmed.values().all(|&count| count > 0), "every kind must be confirmed");
+    assert!(confirmed.values().sum::<u64>() > protocols * 95 / 100);
+}
+
+#[test]
+fn the_engines_and_the_model_agree_on_real_protocols() {
+    let protocols: [&AnyDefinition<'_, u64>; _] = [
+        erased::<AsFar<_>>(),
+        erased::<Control<_>>(),
+        erased::<MinMax<_>>(),
+        erased::<ProbAsFar<_>>(),
+        erased::<Stages<_>>(),
+        erased::<StagesFeedback<_>>(),
+        erased::<UniStages<_>>(),
+    ];
+    let ring: Topology = "ring:3".parse().unwrap();
+    for protocol in protocols {
+        let about = protocol.description();
+        for &candidates in about.forms {
+            // On links that reorder, the protocols that need FIFO links are run all the same.
+            for (links, initiators) in [
+                (Links::Fifo, None),
+                (Links::Unordered, None),
+                (Links::Unordered, Some(vec![0, 2])),
+            ] {
+                let case = format!("{}, {candidates:?}, {links:?}, {initiators:?}", about.name);
+                let settings = Settings { links, candidates, force: true, ..Settings::default() };
+                let election = Election::of(protocol, &ring, vec![2, 3, 1], settings).unwrap();
+                let expected = reference::search(&election, initiators.as_deref()).expect(&case);
+                for engine in ENGINES {
+                    let initiators = initiators.clone();
+                    let checker = Checker { engine, initiators, ..Checker::default() };
+                    assert_eq!(Outcome::of(&checker.check(&election).unwrap()), expected, "{case}");
+                }
+            }
+        }
+    }
 }

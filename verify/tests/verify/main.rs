@@ -4,4 +4,5 @@ mod campaigns;
 mod checker;
 mod engines;
 mod faulty;
+mod reference;
 mod suite;

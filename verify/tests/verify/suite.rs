@@ -1,6 +1,6 @@
 //! The property suite must reject each broken protocol, for the right reason.
 
-use election_core::{Protocol, Verdict};
+use election_core::{Erasable, Protocol, Verdict};
 use election_simulator::Simulator;
 use election_verify::{Suite, SuiteError, assert_passes_suite};
 
@@ -8,7 +8,7 @@ use crate::faulty::{AllTheWay, Planted, UniStages, fault};
 
 /// The suite must fail on at most `nodes` nodes, with a case that fails again by itself.
 #[track_caller]
-fn rejects<P: Protocol<Id = u64>>(words: &str, nodes: usize) {
+fn rejects<P: Erasable + Protocol<Id = u64>>(words: &str, nodes: usize) {
     let Err(SuiteError::Failed { case, reason }) =
         Suite { cases: 2000, ..Suite::default() }.run::<P>()
     else {
@@ -17,7 +17,7 @@ fn rejects<P: Protocol<Id = u64>>(words: &str, nodes: usize) {
     assert!(reason.contains(words), "{reason}\n{case}");
     assert!(case.ids.len() <= nodes, "not shrunk: {case}");
     let network = case.topology().unwrap();
-    let verdict = Simulator::new(case.election::<P>(&network).unwrap())
+    let verdict = Simulator::new(case.election(election_core::erased::<P>(), &network).unwrap())
         .unwrap()
         .run(&case.schedule)
         .unwrap()

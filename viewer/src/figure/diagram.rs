@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::{CHARACTER, Labels, arrowhead};
-use crate::film::{Flight, Node};
+use crate::film::{DrawnNode, MessageSpan};
 use crate::layout::Point;
 use crate::text::clipped;
 use crate::{Error, Film, MOST_FIGURE_STEPS, Theme};
@@ -27,7 +27,7 @@ impl Film {
         if last > MOST_FIGURE_STEPS {
             return Err(Error::TooLong { steps: last, most: MOST_FIGURE_STEPS });
         }
-        let name = |node: &Node| format!("{}, id {}", clipped(&node.name, 24), node.id);
+        let name = |node: &DrawnNode| format!("{}, id {}", clipped(&node.name, 24), node.id);
         let names = Vec::from_iter(self.nodes.iter().map(name));
         let longest = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
         let columns = (self.column(last) + 1) as f64;
@@ -42,16 +42,16 @@ impl Film {
         let picture = html! {
             (axes.ticks())
             @for (node, name) in names.iter().enumerate() { (axes.lane(node, name)) }
-            @for flight in &self.flights { (axes.arrow(flight)) }
+            @for span in &self.spans { (axes.arrow(span)) }
             @for (frame, step) in (1..).zip(&self.steps) {
                 @let at = axes.at(frame, step.node);
-                @if step.pose.is_some() { circle.event cx=(at.0) cy=(at.1) r="3" {} }
+                @if step.view.is_some() { circle.event cx=(at.0) cy=(at.1) r="3" {} }
                 @if self.ending.fault == Some(frame) { circle.fault cx=(at.0) cy=(at.1) r="10" {} }
             }
-            @for flight in &self.flights {
-                @let (from, to) = axes.ends(flight);
+            @for span in &self.spans {
+                @let (from, to) = axes.ends(span);
                 @let along = (0.5 * axes.lane / (to.1 - from.1).abs()).min(0.5);
-                @if axes.lane >= 30.0 { (labels.place(from + (to - from) * along, &flight.brief)) }
+                @if axes.lane >= 30.0 { (labels.place(from + (to - from) * along, &span.brief)) }
             }
         };
         let (first, end) = (self.skipped + 1, self.skipped + last);
@@ -87,43 +87,43 @@ impl Axes<'_> {
     /// A node's line, which changes with its role, between its name and its last caption.
     fn lane(&self, node: usize, name: &str) -> Markup {
         let own = (1..).zip(&self.film.steps).filter(|(_, step)| step.node == node);
-        let mut poses = vec![(0, &self.film.nodes[node].pose)];
-        poses.extend(own.filter_map(|(frame, step)| Some((frame, step.pose.as_ref()?))));
-        let caption = &poses[poses.len() - 1].1.caption;
-        poses.dedup_by_key(|(_, pose)| pose.role);
+        let mut views = vec![(0, &self.film.nodes[node].view)];
+        views.extend(own.filter_map(|(frame, step)| Some((frame, step.view.as_ref()?))));
+        let caption = &views[views.len() - 1].1.caption;
+        views.dedup_by_key(|(_, view)| view.role);
         let ends =
-            poses.iter().skip(1).map(|&(frame, _)| self.at(frame, node).0).chain([self.end()]);
+            views.iter().skip(1).map(|&(frame, _)| self.at(frame, node).0).chain([self.end()]);
         let baseline = self.at(0, node).1 + 4.0;
         html! {
             text.lane-name x=(self.left - 10.0) y=(baseline) { (name) }
-            @for (&(frame, pose), end) in poses.iter().zip(ends) {
-                path class={"lane " (pose.role)} d={"M" (self.at(frame, node)) "H" (end)} {}
+            @for (&(frame, view), end) in views.iter().zip(ends) {
+                path class={"lane " (view.role)} d={"M" (self.at(frame, node)) "H" (end)} {}
             }
             text.note x=(self.end() + 8.0) y=(baseline) { (clipped(caption, 16)) }
         }
     }
 
     /// Where a message's arrow starts and ends. One that does not arrive stops short.
-    fn ends(&self, flight: &Flight) -> (Point, Point) {
-        let (from, arrival) = (self.at(flight.sent, flight.from), flight.held.or(flight.ended));
+    fn ends(&self, span: &MessageSpan) -> (Point, Point) {
+        let (from, arrival) = (self.at(span.sent, span.from), span.held.or(span.ended));
         let to = arrival
-            .map_or(Point(self.end(), self.at(0, flight.to).1), |frame| self.at(frame, flight.to));
-        let stops_short = flight.held.is_none() && (flight.lost || arrival.is_none());
+            .map_or(Point(self.end(), self.at(0, span.to).1), |frame| self.at(frame, span.to));
+        let stops_short = span.held.is_none() && (span.lost || arrival.is_none());
         (from, Point(to.0, if stops_short { from.1 + (to.1 - from.1) * 0.7 } else { to.1 }))
     }
 
-    fn arrow(&self, flight: &Flight) -> Markup {
-        let (from, to) = self.ends(flight);
+    fn arrow(&self, span: &MessageSpan) -> Markup {
+        let (from, to) = self.ends(span);
         let heading = (to - from).unit();
         html! {
-            path.flight.notify[self.film.is_notification(flight)].copy[flight.copy] d={"M" (from) "L" (to)} {}
-            @if flight.lost {
+            path.span.notify[self.film.is_notification(span)].copy[span.copy] d={"M" (from) "L" (to)} {}
+            @if span.lost {
                 path.loss d={"M" (to) "m-5 -5l10 10m0 -10l-10 10"} {}
             } @else {
                 path.token d=(arrowhead(to - heading * 3.0, heading, 8.0)) {}
             }
-            @if flight.held.is_some() {
-                @let taken = flight.ended.map_or(self.end(), |frame| self.at(frame, flight.to).0);
+            @if span.held.is_some() {
+                @let taken = span.ended.map_or(self.end(), |frame| self.at(frame, span.to).0);
                 path.wait d={"M" (to) "v7H" (taken) "v-7"} {}
             }
         }

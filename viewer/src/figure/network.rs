@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 
 use super::{Labels, arrowhead, half_width, haloed};
-use crate::film::{Flight, Node, Pose};
+use crate::film::{DrawnNode, MessageSpan, NodeView};
 use crate::layout::{Point, RADIUS};
 use crate::text::clipped;
 use crate::{Error, Film, Theme};
@@ -32,10 +32,10 @@ impl Film {
 
     /// The links and nodes. The page starts from this too, and changes only classes and captions.
     pub(crate) fn network(&self, frame: usize) -> Markup {
-        let mut poses = Vec::from_iter(self.nodes.iter().map(|node| &node.pose));
+        let mut views = Vec::from_iter(self.nodes.iter().map(|node| &node.view));
         let mut looks = Vec::from_iter(self.links.iter().map(|link| link.look));
         for step in &self.steps[..frame] {
-            poses[step.node] = step.pose.as_ref().unwrap_or(poses[step.node]);
+            views[step.node] = step.view.as_ref().unwrap_or(views[step.node]);
             step.links.iter().for_each(|&(link, look)| looks[link] = look);
         }
         let is_blamed = |node| {
@@ -61,43 +61,43 @@ impl Film {
                     (haloed("weight", link.curve.at(0.5).0 + Point(0.0, 4.0), &clipped(&weight.to_string(), 8)))
                 }
             }
-            @for (index, (node, pose)) in self.nodes.iter().zip(poses).enumerate() {
-                (draw_node(node, pose, is_blamed(index)))
+            @for (index, (node, view)) in self.nodes.iter().zip(views).enumerate() {
+                (draw_node(node, view, is_blamed(index)))
             }
         }
     }
 
     /// The messages on their way, spaced evenly along each link with the oldest in front.
     fn messages(&self, frame: usize) -> Markup {
-        let mut queues = BTreeMap::<_, Vec<&Flight>>::new();
-        for flight in &self.flights {
-            if flight.sent <= frame && flight.ended.is_none_or(|ended| frame < ended) {
-                queues.entry((flight.link, flight.forward)).or_default().push(flight);
+        let mut queues = BTreeMap::<_, Vec<&MessageSpan>>::new();
+        for span in &self.spans {
+            if span.sent <= frame && span.ended.is_none_or(|ended| frame < ended) {
+                queues.entry((span.link, span.forward)).or_default().push(span);
             }
         }
         let mut labels = Labels::default();
         html! {
             @for (&(link, forward), queue) in &queues {
                 @let curve = self.links[link].curve;
-                @for (place, flight) in queue.iter().enumerate() {
+                @for (place, span) in queue.iter().enumerate() {
                     @let along = 1.0 - (place + 1) as f64 / (queue.len() + 1) as f64;
                     @let (at, heading) = (if forward { curve } else { curve.reversed() }).at(along);
-                    @let (side, is_held) = (heading.right(), flight.held.is_some_and(|held| held <= frame));
+                    @let (side, is_held) = (heading.right(), span.held.is_some_and(|held| held <= frame));
                     @let at = at + side * 14.0;
-                    path.token.held[is_held].notify[self.is_notification(flight)]
+                    path.token.held[is_held].notify[self.is_notification(span)]
                         d=(arrowhead(at + heading * 7.0, heading, 14.0)) {}
-                    @let aside = Point(side.0 * (half_width(&flight.brief) + 8.0), side.1 * 14.0);
-                    (labels.place(at + aside, &flight.brief))
+                    @let aside = Point(side.0 * (half_width(&span.brief) + 8.0), side.1 * 14.0);
+                    (labels.place(at + aside, &span.brief))
                 }
             }
         }
     }
 }
 
-fn draw_node(node: &Node, pose: &Pose, is_blamed: bool) -> Markup {
+fn draw_node(node: &DrawnNode, view: &NodeView, is_blamed: bool) -> Markup {
     let id_size = (52 / node.id.chars().count().max(1)).clamp(9, 16);
     html! {
-        g class={"node " (pose.role) @if is_blamed { " blamed" }} transform={"translate(" (node.at) ")"} {
+        g class={"node " (view.role) @if is_blamed { " blamed" }} transform={"translate(" (node.at) ")"} {
             title { (node.name) ", id " (node.id) }
             rect.frame x="-26" y="-26" width="52" height="52" rx="4" {}
             circle.ring r=(RADIUS + 4.0) {}
@@ -105,7 +105,7 @@ fn draw_node(node: &Node, pose: &Pose, is_blamed: bool) -> Markup {
             path.cross d="M-17 -17L17 17M17 -17L-17 17" {}
             text.id y=(id_size / 3) font-size=(id_size) { (clipped(&node.id, 6)) }
             (haloed("name", Point(0.0, -30.0), &clipped(&node.name, 24)))
-            (haloed("caption", Point(0.0, 39.0), &pose.caption))
+            (haloed("caption", Point(0.0, 39.0), &view.caption))
         }
     }
 }

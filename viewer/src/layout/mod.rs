@@ -128,7 +128,7 @@ fn distances(neighbours: &[Vec<usize>], root: usize) -> Vec<Option<usize>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::wires::Wires;
+    use crate::link_styles::LinkStyles;
 
     #[test]
     fn nodes_stay_apart_and_inside_the_picture() {
@@ -136,7 +136,8 @@ mod tests {
             torus:4x4 hypercube:1 hypercube:7 complete:12 chordal:16:1,4 random:200:600 random:30:400";
         for shape in shapes.split_whitespace() {
             let network = shape.parse::<Topology>().unwrap().shuffle_ports(1);
-            let Layout { size, places, .. } = Layout::new(&network, &Wires::new(&network).links);
+            let Layout { size, places, .. } =
+                Layout::new(&network, &LinkStyles::new(&network).links);
             for (node, &at) in places.iter().enumerate() {
                 assert!((0.0..size.0).contains(&at.0) && (0.0..size.1).contains(&at.1), "{shape}");
                 let is_clear = |&other: &Point| (other - at).length() > 2.0 * RADIUS;

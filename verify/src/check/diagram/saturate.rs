@@ -1,179 +1,179 @@
-//! Saturation. A vertex is *saturated* when no event that stays at or below its level leads out of
-//! its set of states. Only saturated vertices are ever stored, so the root is the answer.
+//! Saturation. A vertex is *saturated* when its set of states is closed under every event that
+//! touches no level above its own. Only saturated vertices are ever stored, so the root of the top
+//! level holds all the reachable states. To *fire* an event is to apply it to a whole set at once.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use election_core::Limit;
+use smallvec::SmallVec;
 
-use super::{Diagram, Edge};
-use crate::check::cells::Stop;
-use crate::check::intern::EMPTY;
+use super::{Diagram, EMPTY, Edge};
+use crate::check::index::{EventIdx, EventSetIdx, IndexVec, Level, LocalIdx, Vertex};
+use crate::check::local_states::Stop;
 
-/// The vertices being saturated: at most one for each level, so they share no cell.
+/// The edges of the vertices that are being saturated. There is at most one such vertex at each
+/// level, so no two have a local state in common.
 #[derive(Default)]
-pub(super) struct Workbench {
-    /// By cell.
-    slots: Vec<Slot>,
-    /// The cells whose child has grown since their events were fired. The lowest level comes first,
-    /// and then the youngest cell, so that most cells are complete by the time their turn comes.
-    queue: BinaryHeap<Reverse<(u64, u32)>>,
-    events: Vec<(u32, u32)>,
+pub(super) struct Worklist {
+    slots: IndexVec<LocalIdx, Slot>,
+    /// The edges whose child has grown since their events were fired. The lowest level comes first,
+    /// and then the local state of least depth, so that most children are complete by their turn.
+    /// Level, depth and local state are packed into one number, which is quicker to compare.
+    queue: BinaryHeap<Reverse<u128>>,
+    /// The sets of events under construction, one after another.
+    events: Vec<(Level, EventIdx)>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Slot {
-    child: u32,
+    child: Vertex,
     queued: bool,
 }
 
 impl Diagram<'_, '_, '_> {
-    /// Saturates the edges on the stack from `mark` up, whose children are saturated already.
-    pub(super) fn saturate(&mut self, level: u32, mark: usize) -> Result<u32, Stop> {
-        let (seeds, waiting) = (self.stack.len(), self.workbench.queue.len());
-        for place in mark..seeds {
-            let Edge { cell, child } = self.stack[place];
-            self.merge(level, cell, child)?;
+    /// Makes a saturated vertex of the edges on the stack from `mark` up, and takes them off. Their
+    /// children are saturated already.
+    pub(super) fn saturate(&mut self, level: Level, mark: usize) -> Result<Vertex, Stop> {
+        let (end, queued_above) = (self.stack.len(), self.worklist.queue.len());
+        for place in mark..end {
+            self.add_edge(level, self.stack[place])?;
         }
-        while self.workbench.queue.len() > waiting {
-            let Some(Reverse((_, cell))) = self.workbench.queue.pop() else { break };
-            let slot = &mut self.workbench.slots[cell as usize];
-            slot.queued = false;
-            let child = slot.child;
-            self.fire_all(level, cell, child)?;
+        while self.worklist.queue.len() > queued_above {
+            let Some(Reverse(turn)) = self.worklist.queue.pop() else { break };
+            let local = LocalIdx(turn as u32);
+            self.worklist.slots[local].queued = false;
+            self.fire_all(level, Edge { local, child: self.worklist.slots[local].child })?;
         }
-        self.stack.drain(mark..seeds);
+        self.stack.drain(mark..end);
         for edge in &mut self.stack[mark..] {
-            edge.child = std::mem::take(&mut self.workbench.slots[edge.cell as usize].child);
+            edge.child = std::mem::take(&mut self.worklist.slots[edge.local].child);
         }
-        self.stack[mark..].sort_unstable_by_key(|edge| edge.cell);
+        self.stack[mark..].sort_unstable_by_key(|edge| edge.local);
         Ok(self.finish(level, mark))
     }
 
-    /// Adds states to the vertex on the workbench at `level`.
+    /// Adds the states of an edge to the vertex that is being saturated at `level`.
     #[inline]
-    fn merge(&mut self, level: u32, cell: u32, child: u32) -> Result<(), Stop> {
-        if self.workbench.slots.len() <= cell as usize {
-            self.workbench.slots.resize(self.cells.len(), Slot::default());
-        }
-        let old = self.workbench.slots[cell as usize];
+    fn add_edge(&mut self, level: Level, Edge { local, child }: Edge) -> Result<(), Stop> {
+        let old = *self.worklist.slots.entry(local);
         let child = self.union_below(level, old.child, child)?;
         if child != old.child {
-            self.workbench.slots[cell as usize] = Slot { child, queued: true };
+            self.worklist.slots[local] = Slot { child, queued: true };
             if old.child == EMPTY {
-                self.stack.push(Edge { cell, child });
+                self.stack.push(Edge { local, child });
             }
             if !old.queued {
-                let turn = u64::from(level) << 32 | u64::from(self.cells.ages[cell as usize]);
-                self.workbench.queue.push(Reverse((turn, cell)));
+                let depth = self.locals.depths[local];
+                let [level, depth, local] = [level.0, depth, local.0].map(u128::from);
+                self.worklist.queue.push(Reverse(level << 64 | depth << 32 | local));
             }
         }
         Ok(())
     }
 
-    /// Fires, from one edge, each event whose top is `level`: the node's own, and those from below.
-    fn fire_all(&mut self, level: u32, cell: u32, child: u32) -> Result<(), Stop> {
-        self.cells.budget.spend(4)?;
-        for place in self.cells.moves_of(cell)? {
-            let step = self.cells.moves[place];
-            if self.cells.reactions.events[step.event as usize].top == level {
+    /// Fires, from one edge, each event whose top is `level`: first those of that level's node,
+    /// and then those in which a node below sends to it.
+    fn fire_all(&mut self, level: Level, Edge { local, child }: Edge) -> Result<(), Stop> {
+        self.locals.budget.spend(4)?;
+        for place in self.locals.moves_of(local)? {
+            let step = self.locals.moves[place];
+            if self.locals.table.events[step.event].top == level {
                 let child = self.fire_below(level, step.event, child)?;
-                self.merge(level, step.next, child)?;
+                self.add_edge(level, Edge { local: step.next, child })?;
             }
         }
-        let pending = self.pending_below(level, child);
-        for place in self.event_sets.range(pending) {
-            let (top, event) = self.event_sets.item(place);
+        let rising = self.rising_from(level, child);
+        for place in self.event_sets.range(rising) {
+            let (top, event) = self.event_sets.items[place];
             if top > level {
                 break;
             }
             let child = self.fire_below(level, event, child)?;
-            let cell = self.receive(level, event, cell)?;
-            self.merge(level, cell, child)?;
+            let local = self.receive(level, event, local)?;
+            self.add_edge(level, Edge { local, child })?;
         }
         Ok(())
     }
 
-    /// What `event` makes of a `cell` that is not its actor's.
+    /// What `event` makes of the local state of a node that is not its actor.
     #[inline]
-    fn receive(&mut self, level: u32, event: u32, cell: u32) -> Result<u32, Limit> {
-        let parcel = self.cells.reactions.events[event as usize].parcel(level);
-        parcel.map_or(Ok(cell), |parcel| self.cells.deliver(parcel, cell))
+    fn receive(&mut self, at: Level, event: EventIdx, local: LocalIdx) -> Result<LocalIdx, Limit> {
+        let batch = self.locals.table.events[event].batch_for(at);
+        batch.map_or(Ok(local), |batch| self.locals.receive(batch, local))
     }
 
-    /// The saturated set that `event` leads to from the `child` of an edge at `level`.
+    /// Fires `event` from the `child` of an edge `at` some level.
     #[inline]
-    fn fire_below(&mut self, level: u32, event: u32, child: u32) -> Result<u32, Stop> {
-        if self.cells.reactions.events[event as usize].bottom >= level {
+    fn fire_below(&mut self, at: Level, event: EventIdx, child: Vertex) -> Result<Vertex, Stop> {
+        if self.locals.table.events[event].bottom >= at {
             return Ok(child);
         }
-        match self.levels[level as usize - 1].fired.get(event, child) {
-            Some(known) => Ok(known),
-            None => self.fire(level - 1, event, child),
-        }
+        let known = self.layers[at.below()].fired.get(event, child);
+        known.map_or_else(|| self.fire(at.below(), event, child), Ok)
     }
 
-    fn fire(&mut self, level: u32, event: u32, vertex: u32) -> Result<u32, Stop> {
-        let (mark, about) = (self.stack.len(), &self.cells.reactions.events[event as usize]);
+    /// The saturated set of states that `event` leads to from `vertex`.
+    fn fire(&mut self, level: Level, event: EventIdx, vertex: Vertex) -> Result<Vertex, Stop> {
+        let (mark, about) = (self.stack.len(), &self.locals.table.events[event]);
         let (actor, top) = (about.actor, about.top);
-        for place in self.levels[level as usize].vertices.range(vertex) {
-            let Edge { cell, child } = self.levels[level as usize].vertices.item(place);
+        for place in self.layers[level].vertices.range(vertex) {
+            let Edge { local, child } = self.layers[level].vertices.items[place];
             if level == actor {
-                for place in self.cells.known_moves(cell) {
-                    let step = self.cells.moves[place];
+                for place in self.locals.known_moves(local) {
+                    let step = self.locals.moves[place];
                     if step.event == event {
                         let child = self.fire_below(level, event, child)?;
-                        self.stack.push(Edge { cell: step.next, child });
+                        self.stack.push(Edge { local: step.next, child });
                     }
                 }
-            } else if level < actor || self.is_pending_below(level, child, (top, event)) {
-                let edge = Edge {
-                    child: self.fire_below(level, event, child)?,
-                    cell: self.receive(level, event, cell)?,
-                };
-                self.stack.push(edge);
+                continue;
+            } else if level > actor {
+                // The event must be enabled below, or this would make an unreachable local state.
+                let rising = self.rising_from(level, child);
+                if self.event_sets.get(rising).binary_search(&(top, event)).is_err() {
+                    continue;
+                }
             }
+            let child = self.fire_below(level, event, child)?;
+            let local = self.receive(level, event, local)?;
+            self.stack.push(Edge { local, child });
         }
         let result = self.saturate(level, mark)?;
-        self.levels[level as usize].fired.insert(event, vertex, result);
+        self.layers[level].fired.insert(event, vertex, result);
         Ok(result)
     }
 
+    /// The events that can start in the `child` of an edge at `level`, and reach that level or higher.
     #[inline]
-    fn is_pending_below(&mut self, level: u32, child: u32, event: (u32, u32)) -> bool {
-        let pending = self.pending_below(level, child);
-        self.event_sets.get(pending).binary_search(&event).is_ok()
-    }
-
-    /// The events that can start in the `child` of an edge at `level`, and reach that level.
-    #[inline]
-    fn pending_below(&mut self, level: u32, child: u32) -> u32 {
-        let Some(level) = level.checked_sub(1) else { return EMPTY };
-        match self.levels[level as usize].pending.get(child as usize) {
+    fn rising_from(&mut self, level: Level, child: Vertex) -> EventSetIdx {
+        if level == Level(0) {
+            return EventSetIdx::default();
+        }
+        match self.layers[level.below()].rising.get(child) {
             Some(&Some(known)) => known,
-            _ => self.find_pending(level, child),
+            _ => self.find_rising(level.below(), child),
         }
     }
 
-    fn find_pending(&mut self, level: u32, vertex: u32) -> u32 {
-        let (mark, mut previous) = (self.workbench.events.len(), EMPTY);
-        for place in self.levels[level as usize].vertices.range(vertex) {
-            let Edge { cell, child } = self.levels[level as usize].vertices.item(place);
-            let below = self.pending_below(level, child);
-            let below =
-                if std::mem::replace(&mut previous, below) == below { EMPTY } else { below };
-            let own = self.cells.moves[self.cells.known_moves(cell)].iter();
-            let own =
-                own.map(|step| (self.cells.reactions.events[step.event as usize].top, step.event));
-            let all = own.chain(self.event_sets.get(below).iter().copied());
-            self.workbench.events.extend(all.filter(|&(top, _)| top > level));
+    fn find_rising(&mut self, level: Level, vertex: Vertex) -> EventSetIdx {
+        let (mark, mut previous) = (self.worklist.events.len(), EventSetIdx::default());
+        for place in self.layers[level].vertices.range(vertex) {
+            let Edge { local, child } = self.layers[level].vertices.items[place];
+            let below = self.rising_from(level, child);
+            // Edges next to each other often have the same set, which need be added only once.
+            let is_repeat = std::mem::replace(&mut previous, below) == below;
+            let below = if is_repeat { &[] } else { self.event_sets.get(below) };
+            let own = self.locals.moves[self.locals.known_moves(local)].iter();
+            let own = own.map(|step| (self.locals.table.events[step.event].top, step.event));
+            let all = own.chain(below.iter().copied());
+            self.worklist.events.extend(all.filter(|&(top, _)| top > level));
         }
-        let mut events = self.workbench.events.split_off(mark);
+        let mut events = SmallVec::<[_; 16]>::from_slice(&self.worklist.events[mark..]);
+        self.worklist.events.truncate(mark);
         events.sort_unstable();
         events.dedup();
-        let (set, here) = (self.event_sets.intern(&events), &mut self.levels[level as usize]);
-        here.pending.resize(here.vertices.len(), None);
-        here.pending[vertex as usize] = Some(set);
-        set
+        let set = self.event_sets.intern(&events, &mut self.locals.budget.bytes.search);
+        *self.layers[level].rising.entry(vertex).insert(set)
     }
 }

@@ -1,11 +1,11 @@
-//! Improving an order by moving one node at a time.
+//! Sifting: improving a variable order by moving one node at a time.
 //!
 //! The *cut* above a level is the weight of the links that cross there. The widest cuts set the size
 //! of the diagram, so an order's cost is the sum of their cubes.
 
 use election_core::Limit;
 
-use super::{Order, Tie, Ties};
+use super::{Adjacency, Link, Order};
 use crate::check::budget::Budget;
 
 /// How far one node is moved at a time.
@@ -13,16 +13,16 @@ const REACH: usize = 48;
 
 pub(super) struct Sifter<'t> {
     order: Order,
-    ties: &'t Ties,
+    links: &'t Adjacency,
     /// By level.
     cuts: Vec<i64>,
     /// By node: the weight of its links to higher levels, less that of those to lower ones.
-    pulls: Vec<i64>,
+    balances: Vec<i64>,
     /// By node: the weight of its links to the node that is being moved.
-    bonds: Vec<i64>,
+    shared: Vec<i64>,
 }
 
-impl Tie {
+impl Link {
     /// Grows as the logarithm of the traffic, and is 0 with none.
     fn weight(self) -> i64 {
         (1 + u64::from(self.messages)).saturating_pow(4).ilog2().into()
@@ -34,26 +34,26 @@ fn cost(cut: i64) -> i128 {
 }
 
 impl<'t> Sifter<'t> {
-    pub fn new(order: Order, ties: &'t Ties) -> Self {
-        let pull = |node: usize| {
-            let direction = |tie: &Tie| order.levels[tie.peer].cmp(&order.levels[node]) as i64;
-            ties[node].iter().map(|tie| direction(tie) * tie.weight()).sum()
+    pub fn new(order: Order, links: &'t Adjacency) -> Self {
+        let balance = |node: usize| {
+            let direction = |link: &Link| order.levels[link.peer].cmp(&order.levels[node]) as i64;
+            links[node].iter().map(|link| direction(link) * link.weight()).sum()
         };
-        let pulls: Vec<i64> = (0..ties.len()).map(pull).collect();
-        let mut cuts = Vec::from_iter(order.nodes.iter().map(|&node| pulls[node]));
+        let balances: Vec<i64> = (0..links.len()).map(balance).collect();
+        let mut cuts = Vec::from_iter(order.nodes.iter().map(|&node| balances[node]));
         (1..cuts.len()).for_each(|level| cuts[level] += cuts[level - 1]);
-        Self { order, ties, cuts, pulls, bonds: vec![0; ties.len()] }
+        Self { order, links, cuts, balances, shared: vec![0; links.len()] }
     }
 
     /// Moves nodes for as long as that helps, and gives the cost and the order.
     pub fn run(mut self, budget: &mut Budget) -> Result<(i128, Order), Limit> {
         let mut improving = true;
         while std::mem::take(&mut improving) {
-            for (node, ties) in self.ties.iter().enumerate() {
-                budget.spend(REACH + ties.len())?;
-                ties.iter().for_each(|tie| self.bonds[tie.peer] += tie.weight());
+            for (node, links) in self.links.iter().enumerate() {
+                budget.spend(REACH + links.len())?;
+                links.iter().for_each(|link| self.shared[link.peer] += link.weight());
                 improving |= self.sift(node);
-                ties.iter().for_each(|tie| self.bonds[tie.peer] = 0);
+                links.iter().for_each(|link| self.shared[link.peer] = 0);
             }
         }
         Ok((self.cuts.into_iter().map(cost).sum(), self.order))
@@ -84,11 +84,11 @@ impl<'t> Sifter<'t> {
         let (lower, upper) = (nodes[level], nodes[level + 1]);
         nodes.swap(level, level + 1);
         levels.swap(lower, upper);
-        let bond = self.bonds[if lower == node { upper } else { lower }];
-        let (before, below) = (self.cuts[level], self.cuts[level] - self.pulls[lower]);
-        self.pulls[lower] -= 2 * bond;
-        self.pulls[upper] += 2 * bond;
-        self.cuts[level] = below + self.pulls[upper];
+        let shared = self.shared[if lower == node { upper } else { lower }];
+        let (before, below) = (self.cuts[level], self.cuts[level] - self.balances[lower]);
+        self.balances[lower] -= 2 * shared;
+        self.balances[upper] += 2 * shared;
+        self.cuts[level] = below + self.balances[upper];
         cost(self.cuts[level]) - cost(before)
     }
 }
