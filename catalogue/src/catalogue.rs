@@ -1,14 +1,14 @@
 //! Protocols by name.
 
-use std::cell::LazyCell;
+use std::{cell::LazyCell, collections::VecDeque, sync::Arc};
 
 use election_core::{
-    Candidates, Definition, Description, Erasable, Key, Protocol, Registry, Settings, Typed,
+    Candidates, Definition, Description, Erasable, Erased, Key, Protocol, Registry, Settings, Typed,
 };
 use election_topologies::Topology;
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::entry::Entry;
+use crate::entry::{Entry, Simulate};
 use crate::error::Error;
 
 /// Protocols by name. [`with`](Self::with) puts one of your own beside the built-in ones.
@@ -20,30 +20,62 @@ pub struct Catalogue {
 impl Registry for Catalogue {
     type Id = Key;
 
-    fn add<P>(&mut self)
-    where
-        P: Protocol<Id = Key, Message: Serialize + DeserializeOwned> + Erasable,
-    {
-        self.push(Entry {
-            #[cfg(feature = "codec")]
-            codec: Some(election_core::Codec::of::<P::Message>()),
-            ..Entry::new(Typed::<P>::default())
-        });
+    fn add<P: Protocol<Id = Key, Message: Serialize + DeserializeOwned> + Erasable>(&mut self) {
+        self.push(entry::<P>(Arc::new(Erased(Typed::<P>::default()))));
     }
+}
+
+/// The entry of a protocol whose messages can go over a wire.
+fn entry<P>(event_loop: Arc<dyn Simulate>) -> Entry
+where
+    P: Protocol<Id = Key, Message: Serialize + DeserializeOwned> + Erasable,
+{
+    Entry {
+        definition: Arc::new(Erased(Typed::<P>::default())),
+        event_loop,
+        #[cfg(feature = "codec")]
+        codec: Some(election_core::Codec::of::<P::Message>()),
+    }
+}
+
+/// The families take any type of id, so their event loops are compiled for the keys' ranks.
+#[derive(Default)]
+struct EventLoops(VecDeque<Arc<dyn Simulate>>);
+
+impl Registry for EventLoops {
+    type Id = u64;
+
+    fn add<P: Protocol<Id = u64> + Erasable>(&mut self) {
+        self.0.push_back(Arc::new(Erased(Typed::<P>::default())));
+    }
+}
+
+/// Gives each protocol in turn its event loop.
+struct BuiltIn(EventLoops, Catalogue);
+
+impl Registry for BuiltIn {
+    type Id = Key;
+
+    fn add<P: Protocol<Id = Key, Message: Serialize + DeserializeOwned> + Erasable>(&mut self) {
+        self.1.push(entry::<P>(self.0.0.pop_front().expect("the same protocols as before")));
+    }
+}
+
+fn register_families<R: Registry>(mut registry: R) -> R {
+    election_ring_protocols::register(&mut registry);
+    election_tree_protocols::register(&mut registry);
+    election_mesh_torus::register(&mut registry);
+    election_hypercube::register(&mut registry);
+    election_complete_chordal::register(&mut registry);
+    election_universal::register(&mut registry);
+    election_homonym::register(&mut registry);
+    registry
 }
 
 impl Catalogue {
     /// Every protocol of every family.
     pub fn built_in() -> Self {
-        let mut catalogue = Self::default();
-        election_ring_protocols::register(&mut catalogue);
-        election_tree_protocols::register(&mut catalogue);
-        election_mesh_torus::register(&mut catalogue);
-        election_hypercube::register(&mut catalogue);
-        election_complete_chordal::register(&mut catalogue);
-        election_universal::register(&mut catalogue);
-        election_homonym::register(&mut catalogue);
-        catalogue
+        register_families(BuiltIn(register_families(EventLoops::default()), Self::default())).1
     }
 
     /// The same, with a protocol of your own.
@@ -61,7 +93,13 @@ impl Catalogue {
         mut self,
         definition: impl Definition<Entity: Erasable<Id = Key>> + Send + Sync + 'static,
     ) -> Self {
-        self.push(Entry::new(definition));
+        let protocol = Arc::new(Erased(definition));
+        self.push(Entry {
+            definition: protocol.clone(),
+            event_loop: protocol,
+            #[cfg(feature = "codec")]
+            codec: None,
+        });
         self
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use election_core::{
-    Admitted, Description, End, Failure, FaultCounts, Key, Network, Port, Report, Settings, Verdict,
+    Description, End, Failure, FaultCounts, Network, Port, Report, Settings, Unmet, Verdict,
 };
 use serde::{Serialize, Serializer};
 
@@ -144,11 +144,12 @@ impl Setup<'_> {
         }
     }
 
-    /// The outcome of a run of its `election`, from the `report` and each node's `parent` and `state`.
+    /// The outcome of a run under the `settings` in effect, with any restriction `unmet`, from its
+    /// `report` and each node's `parent` and `state`.
     pub fn outcome(
         &self,
-        election: &Admitted<'_, Key>,
-        report: Report<Key>,
+        (settings, unmet): (Settings, Option<&Unmet>),
+        report: Report<()>,
         parent: &dyn Fn(usize) -> Option<Port>,
         state: &dyn Fn(usize) -> String,
     ) -> Outcome {
@@ -179,8 +180,8 @@ impl Setup<'_> {
             id_bits,
             time,
             initiators,
-            settings: election.settings(),
-            forced: election.unmet().map(|unmet| format!("{} {unmet}", about.name)),
+            settings,
+            forced: unmet.map(|unmet| format!("{} {unmet}", about.name)),
             memory: memory.map(|size| Memory { bits: size.in_bits(id_bits), ids: size.ids }),
             faults,
             spanning_tree: (about.builds_tree && verdict.leader().is_some()).then(tree),

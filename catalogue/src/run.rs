@@ -1,6 +1,6 @@
 //! Simulating one election.
 
-use election_core::{AnyEntity, Key};
+use election_core::{AnyEntity, Elect, Key, Verdict};
 use election_simulator::{Prefix, Replay, Schedule, Simulator, ensure_memory};
 
 use crate::entry::AnySimulator;
@@ -31,13 +31,16 @@ impl Setup<'_> {
     ) -> Result<Outcome, Error> {
         let conclude = |simulator: &dyn AnySimulator, report| {
             let (parent, state) = (|node| simulator.parent(node), |node| simulator.describe(node));
-            let outcome = self.outcome(simulator.election(), report, &parent, &state);
+            let outcome = self.outcome(simulator.conditions(), report, &parent, &state);
             Ok(Outcome { seed: Some(schedule.seed), ..outcome })
         };
         if watch.is_none() && prefix.0.is_empty() {
             let mut simulator = self.simulator(progress).map_err(|error| self.advise(error))?;
             let report = simulator.run(schedule)?;
-            return conclude(&*simulator, report);
+            // A failure shows the nodes' states, where ranks would be mistaken for ids.
+            if self.elect == Elect::Min || !matches!(report.verdict, Verdict::Failed(_)) {
+                return conclude(&*simulator, report);
+            }
         }
         let election = self.election()?;
         // The core's transition system follows the simulator, and tells what each step did.
@@ -47,18 +50,13 @@ impl Setup<'_> {
         simulator.on_progress(progress);
         let report = simulator.run_after(prefix, schedule, follower.as_mut().map(|it| it as _))?;
         follower.map(|follower| follower.finish()).transpose()?;
-        conclude(&simulator, report)
+        conclude(&simulator, report.without_id())
     }
 
     pub(crate) fn simulator<'a>(
         &'a self,
         progress: &'a dyn Fn(u64),
     ) -> Result<Box<dyn AnySimulator + 'a>, election_simulator::Error> {
-        self.entry.protocol.simulator(
-            &self.topology,
-            self.keys.clone(),
-            self.settings.clone(),
-            progress,
-        )
+        self.entry.event_loop.simulator(&self.topology, &self.keys, self.settings.clone(), progress)
     }
 }

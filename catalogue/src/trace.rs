@@ -137,7 +137,12 @@ impl Trace<'_> {
         replay.play_places(&self.recording, watch)?;
         let nodes = replay.system().nodes();
         let parent = |node: usize| election_core::Entity::parent(nodes[node].entity());
-        Ok(self.setup.outcome(&election, replay.report(), &parent, &|node| describe(&nodes[node])))
+        Ok(self.setup.outcome(
+            (election.settings(), election.unmet()),
+            replay.report().without_id(),
+            &parent,
+            &|node| describe(&nodes[node]),
+        ))
     }
 }
 

@@ -29,6 +29,24 @@ pub struct Report<I> {
     pub faults: FaultCounts,
 }
 
+impl<I> Report<I> {
+    /// The same, with the leader known only by its node, in the verdict.
+    #[inline]
+    pub fn without_id(self) -> Report<()> {
+        let Self { verdict, leader, messages, bound, memory, time, initiators, faults } = self;
+        Report {
+            verdict,
+            leader: leader.map(drop),
+            messages,
+            bound,
+            memory,
+            time,
+            initiators,
+            faults,
+        }
+    }
+}
+
 /// The faults that struck a run.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]

@@ -171,8 +171,9 @@ impl Watch<'_> {
         }
         let status = |node: usize| &self.reports[node].status;
         let role = |node| status(node).role.map_or("undecided".into(), |role| format!("{role:?}"));
-        let report = self.election.report(status, tally, time, limit);
-        self.cluster.setup.outcome(&self.election, report, &|node| status(node).parent(), &role)
+        let report = self.election.report(status, tally, time, limit).without_id();
+        let conditions = (self.election.settings(), self.election.unmet());
+        self.cluster.setup.outcome(conditions, report, &|node| status(node).parent(), &role)
     }
 
     fn cut_short(&self, reason: Option<String>) -> Outcome {

@@ -172,11 +172,12 @@ fn steps_are_written_as_they_come_and_not_kept() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_long_run_shows_its_progress_on_a_terminal() {
-    let on_a_terminal = "script -qfc 'elect run all-the-way ring:200000' /dev/null";
+    let on_a_terminal =
+        "script -qfc 'echo $$ > pid; exec elect run all-the-way ring:200000' /dev/null";
     let (folder, seen) = (Folder::new(), "grep -qs 'running.*messages' screen");
     // It has 40,000 million messages to deliver, and is stopped as soon as it says how far it is.
     folder.does(&format!(
         "{on_a_terminal} > screen & for try in $(seq 600); do {seen} && break; sleep 0.1; done
-         kill -KILL $!; {seen}"
+         kill -KILL $(cat pid); wait; {seen}"
     ));
 }
