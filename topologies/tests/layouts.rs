@@ -238,11 +238,22 @@ fn the_format_that_an_error_names_settles_it() {
 
 #[test]
 fn no_format_is_named_that_would_misread() {
-    // Counts above weighted links, of which one is lost; and each node's degree before its neighbours.
-    for text in ["4 4\n1 2 5\n2 3 5\n3 4 5", "0 2 1 2\n1 2 0 2\n2 3 0 1 3\n3 1 2"] {
+    for text in [
+        // Counts above links, of which one is lost.
+        "4 4\n1 2 5\n2 3 5\n3 4 5",
+        "5 6\n1 2\n2 3\n3 4\n4 5\n5 1",
+        // Each node's degree before its neighbours.
+        "0 2 1 2\n1 2 0 2\n2 3 0 1 3\n3 1 2",
+        // A link that has lost its weight.
+        "1 2 3\n2 4\n3 5 6",
+        // 999 for no link.
+        "0 2 999\n2 0 3\n999 3 0",
+    ] {
         let message = read_with(text, &ReadOptions::default()).unwrap_err();
         assert!(!message.contains("--format"), "{message}");
     }
+    let forced = load(Matrix, "0 2 999\n2 0 3\n999 3 0").repairs.to_string();
+    assert!(forced.starts_with("999 read as a weight"), "{forced}");
 }
 
 #[test]

@@ -85,7 +85,7 @@ fn check(row: &Row, layout: &Layout) -> Result<(), String> {
         row.get(end).starts_with('#') && is_comment(row.get(end)) && !row.cells[end].quoted
     };
     if layout.ends.iter().any(|&end| row.get(end).is_empty()) {
-        Err("does not name two nodes; complete the line, or start it with # to skip it".into())
+        Err("does not name two nodes; each line must be one whole link".into())
     } else if cells > width || (cells < width && width > 3 && layout.header.is_none()) {
         let separator = if layout.separator == SPACES { "a space" } else { "the separator" };
         Err(format!(

@@ -132,13 +132,7 @@ pub(super) fn check_first_link(text: &str, table: &mut Reading) -> Result<(), Fa
     let is_within = |node| whole(&network.key(node)).is_some_and(|number| number <= nodes);
     let counts = format!("counts of nodes and links, but {named} nodes and {listed} links follow");
     if one_agrees && (strays > 0 || nodes == links || is_only_one_unweighted) {
-        // Above links that have weights, a line without one is no link.
-        let advice = if repairs.unweighted > 0 || network.is_weighted() {
-            ""
-        } else {
-            ", or give --format edgelist if this line is a link"
-        };
-        let message = format!("{nodes} and {links} look like {counts}; correct them{advice}");
+        let message = format!("{nodes} and {links} look like {counts}; correct them");
         return Err(Fault::syntax(line.at, message));
     }
     if (ends..network.nodes()).all(is_within) {

@@ -153,11 +153,9 @@ impl Form<'_, '_> {
     fn judge(&self, mut builder: Builder, arcs: &Arcs) -> Option<Attempt> {
         let Some(proof) = self.proof(arcs, builder.nodes()) else {
             let [from, to] = arcs.first_one_way?.map(|node| excerpt(builder.key(node)));
-            let advice = ", or give --format adjlist if each line is a node and its neighbours";
             let message = format!(
                 "as an adjacency list, {from:?} lists {to:?} but {to:?} does not list {from:?}; \
-                 list each link from both ends{}",
-                if self.has_heads && arcs.are_distinct() { advice } else { "" }
+                 list each link from both ends"
             );
             let is_telling = self.sample.is_ragged && !self.is_weighted;
             return is_telling.then(|| Err(Cause::Syntax(message).into()));
@@ -194,8 +192,8 @@ impl Form<'_, '_> {
 
 fn no_line(neighbour: &str, line: Line) -> Fault {
     let message = format!(
-        "the neighbour {:?} has no line of its own; give --format adjlist if each line is a node \
-         and its neighbours, and if each is a link, give every link a weight or none",
+        "the neighbour {:?} has no line of its own; give every node a line, \
+         or if each line is a link, give every link a weight or none",
         excerpt(neighbour)
     );
     Fault::syntax(line.at, message)

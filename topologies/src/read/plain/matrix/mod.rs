@@ -210,12 +210,14 @@ impl<'a> Form<'_, 'a> {
         if !(diagonal_is_sound || matrix.is_binary()) {
             return fault("the matrix has links on its diagonal; write 0 there");
         }
-        if let Some(huge) = matrix.stand_in_for_infinity().filter(|_| !self.is_asked) {
-            let message = format!(
-                "{huge} could be a weight or stand for no link; \
-                 write inf for no link, or give --format matrix if it is a weight"
-            );
-            return fault(&message);
+        if let Some(huge) = matrix.stand_in_for_infinity() {
+            if !self.is_asked {
+                return fault(&format!(
+                    "{huge} could be a weight or stand for no link; write inf where there is \
+                     no link, or list the links under the header source,target,weight"
+                ));
+            }
+            builder.assume(format!("{huge} read as a weight (write inf where there is no link)"));
         }
         let arcs = matrix.arcs()?;
         if arcs.len() == 0 && matrix.size > 1 {
