@@ -4,9 +4,9 @@ use election_core::Network;
 
 use super::preamble::{Listing, Naming, Preamble};
 use super::reading::is_sound;
-use super::{Attempt, Proof, Reading, Request, SAMPLE};
+use super::{Attempt, Proof, Request};
 use crate::read::lines::{Line, Lines, plain_whole, whole};
-use crate::read::{Builder, Cause, Fault, Format, Loaded, list};
+use crate::read::{Builder, Cause, Fault, Format, list};
 
 /// The links are a table.
 pub(super) fn read(preamble: &Preamble, request: &Request) -> Vec<Attempt> {
@@ -108,36 +108,4 @@ fn finish(
         reading.proof = Proof::Repaired;
     }
     Ok(reading)
-}
-
-/// Checks that the first link of a `table` is not a pair of counts that the rest fails to match.
-pub(super) fn check_first_link(text: &str, table: &mut Reading) -> Result<(), Fault> {
-    let Loaded { topology: network, repairs } = &mut table.loaded;
-    let mut lines = Lines::new(text);
-    let first = lines.by_ref().take(SAMPLE).find(|line| line.start(1) == [network.key(0)]);
-    let Some(line) = first.filter(|_| table.proof < Proof::Agreement) else { return Ok(()) };
-    let [Some(nodes), Some(links)] = Vec::from_iter(line.words().take(3).map(whole))[..] else {
-        return Ok(());
-    };
-    let listed = (network.links() + repairs.merged + repairs.loops) as usize - 1;
-    let is_only_one_unweighted = repairs.unweighted == 1 && listed > 1;
-    if listed < 2 || nodes < 3 || (links.saturating_add(1) < nodes && !is_only_one_unweighted) {
-        return Ok(());
-    }
-    // The first link's ends are numbered first. A stray is one that is on no other link.
-    let ends = if nodes == links { 1 } else { 2 };
-    let strays = (0..ends).filter(|&end| network.degree(end) == ends - 1).count();
-    let named = network.nodes() - strays;
-    let one_agrees = named == nodes || (listed == links && named.abs_diff(nodes) <= 1);
-    let is_within = |node| whole(&network.key(node)).is_some_and(|number| number <= nodes);
-    let counts = format!("counts of nodes and links, but {named} nodes and {listed} links follow");
-    if one_agrees && (strays > 0 || nodes == links || is_only_one_unweighted) {
-        let message = format!("{nodes} and {links} look like {counts}; correct them");
-        return Err(Fault::syntax(line.at, message));
-    }
-    if (ends..network.nodes()).all(is_within) {
-        let place = lines.place(line.at);
-        repairs.assumptions.push(format!("{place} read as a link (it could be {counts})"));
-    }
-    Ok(())
 }

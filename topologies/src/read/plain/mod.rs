@@ -8,6 +8,7 @@ mod pairs;
 mod preamble;
 mod reading;
 mod ring;
+mod table;
 
 use self::preamble::Preamble;
 use self::reading::{Proof, Reading};
@@ -45,9 +46,8 @@ pub(super) fn read(text: &str, by_name: Format, weight: Option<&str>) -> Result<
     let table = list::read(text, 0, by_name, list::Extra::Refused, &mut builder);
     // Only what the table takes for titles is worth skipping for the other layouts.
     let titles_end = table.as_ref().map_or(text.len(), |table| table.titles_end);
-    let has_header = table.as_ref().is_ok_and(|table| table.has_known_header);
     let rows = builder.listed();
-    let table = table.and_then(|_| Reading::of_table(builder, by_name, has_header));
+    let table = table.and_then(|top| table::finish(text, &top, builder, by_name));
     let request = Request { format: by_name, weight };
     let rows = table.is_ok().then_some(rows);
     let (mut readings, fault) = attempts(text, titles_end, rows, &request, |_| true);
@@ -57,7 +57,7 @@ pub(super) fn read(text: &str, by_name: Format, weight: Option<&str>) -> Result<
     }
     match table {
         Ok(mut table) => {
-            counted::check_first_link(text, &mut table)?;
+            table::check_first_link(text, &mut table)?;
             let outweighs = |fault: &Fault| match table.proof {
                 Proof::Repaired => true,
                 Proof::Fits => fault.is_ambiguity(),
@@ -127,13 +127,13 @@ fn attempts(
     (readings, first_fault)
 }
 
-/// A last line `END` or `EOF` is not part of the network, unless it names a node.
+/// A last line `END`, `EOF` or `-1` is not part of the network, unless it occurs above too.
 fn without_end_mark(text: &str) -> &str {
     let above = |mark| {
         let above = text.trim_end().strip_suffix(mark)?;
         (above.ends_with(['\n', '\r']) && !above.contains(mark)).then_some(above)
     };
-    ["END", "EOF"].into_iter().find_map(above).unwrap_or(text)
+    ["END", "EOF", "-1"].into_iter().find_map(above).unwrap_or(text)
 }
 
 /// A title starts with words that are not numbers, and that the lines `below` do not use.

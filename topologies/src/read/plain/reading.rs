@@ -2,7 +2,7 @@
 
 use election_core::{Keyword, Network, Weight, component_sizes};
 
-use crate::read::{Builder, Cause, Fault, Format, Loaded};
+use crate::read::{Cause, Fault, Format, Loaded};
 
 /// How well a text bears a reading out, least first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,18 +24,6 @@ pub(super) struct Reading {
 }
 
 impl Reading {
-    pub fn of_table(builder: Builder, format: Format, has_header: bool) -> Result<Self, Fault> {
-        let loaded = builder.finish(format)?;
-        let proof = if has_header {
-            Proof::Agreement
-        } else if is_sound(&loaded) && !loaded.topology.key(0).ends_with(':') {
-            Proof::Fits
-        } else {
-            Proof::Repaired
-        };
-        Ok(Self { loaded, format, proof })
-    }
-
     fn is_table(&self) -> bool {
         matches!(self.format, Format::Csv | Format::Tsv | Format::EdgeList)
     }

@@ -22,6 +22,11 @@ pub(super) fn read(preamble: &Preamble, _: &Request) -> Vec<Attempt> {
 }
 
 fn ring(preamble: &Preamble) -> Attempt {
+    // Such a column holds a delay or a load for each node.
+    let is_fraction = |id: &str| id.contains('.') && id.parse::<f64>().is_ok();
+    if let Some((id, at)) = preamble.keys.iter().find(|(id, _)| is_fraction(id)) {
+        return Err(Cause::expected("the id of a node in a ring", Some(id)).at(*at));
+    }
     let mut builder = preamble.builder(Naming::Keys, None).map_err(|mut fault| {
         if let Cause::RepeatedNode(id) = &fault.0.1 {
             fault.0.1 = Cause::Syntax(format!(

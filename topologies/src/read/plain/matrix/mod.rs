@@ -60,8 +60,10 @@ impl<'a> Form<'_, 'a> {
         };
         let is_labelled = self.is_labelled();
         let is_vouched_for = is_labelled || self.preamble.nodes == Some(size);
-        // Two lines of two numbers are far more likely two links.
-        let may_be_small = self.is_asked || (is_vouched_for && !self.preamble.could_be_link);
+        // Two lines of two numbers are far more likely two links, unless the first is `inf`.
+        let may_be_small = self.is_asked
+            || (is_vouched_for && !self.preamble.could_be_link)
+            || first.words().next().is_some_and(|word| word.eq_ignore_ascii_case("inf"));
         if size < 3 && !(may_be_small && (size == 2 || !is_labelled)) {
             return None;
         }
