@@ -4,8 +4,6 @@ use std::{fmt, path::Path};
 
 use election_core::Keyword;
 
-use super::{dimacs, dot, gml, graph6, graphml, json, matrix_market, pajek, tgf};
-
 /// A format of network files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
@@ -58,21 +56,9 @@ impl Format {
         }
     }
 
-    /// The format whose opening `text` has. Tables, matrices and other plain layouts have none.
-    pub(super) fn announced_by(text: &str) -> Option<Self> {
-        type Opens = fn(&str) -> bool;
-        const OPENINGS: [(Format, Opens); 9] = [
-            (Format::GraphMl, graphml::opens),
-            (Format::Json, json::opens),
-            (Format::Gml, gml::opens),
-            (Format::Dot, dot::opens),
-            (Format::MatrixMarket, matrix_market::opens),
-            (Format::Pajek, pajek::opens),
-            (Format::Dimacs, dimacs::opens),
-            (Format::Graph6, graph6::opens),
-            (Format::Tgf, tgf::opens),
-        ];
-        OPENINGS.iter().find(|(_, opens)| opens(text)).map(|&(format, _)| format)
+    /// Whether it is one link to a row of cells.
+    pub(super) fn is_table(self) -> bool {
+        matches!(self, Self::Csv | Self::Tsv | Self::EdgeList)
     }
 
     /// Its keyword, its article, and its name in a sentence.

@@ -81,35 +81,39 @@ pub fn read_bytes(bytes: &[u8], options: &ReadOptions) -> Result<Loaded, ReadErr
     source::with_text(bytes, options.encoding, |text| parse(text, Path::new(""), options))
 }
 
+/// Whether a text starts as a format does.
+type Opens = fn(&str) -> bool;
+type Reader = fn(&str, &mut Builder) -> Result<(), Fault>;
+
+/// The formats that say what they are. All others are [`plain`].
+const READERS: [(Format, Opens, Reader); 9] = [
+    (Format::GraphMl, graphml::opens, graphml::read),
+    (Format::Json, json::opens, json::read),
+    (Format::Gml, gml::opens, gml::read),
+    (Format::Dot, dot::opens, dot::read),
+    (Format::MatrixMarket, matrix_market::opens, matrix_market::read),
+    (Format::Pajek, pajek::opens, pajek::read),
+    (Format::Dimacs, dimacs::opens, dimacs::read),
+    (Format::Graph6, graph6::opens, graph6::read),
+    (Format::Tgf, tgf::opens, tgf::read),
+];
+
 /// `name` is the file's, and is empty if it has none.
 fn parse(text: &str, name: &Path, options: &ReadOptions) -> Result<Loaded, Fault> {
     if options.format.is_none() {
         unsupported::refuse(text, name)?;
     }
-    let format = options.format.or_else(|| Format::announced_by(text));
-    let format = format.unwrap_or_else(|| Format::of_path(name));
+    let announced = || READERS.iter().find(|(_, opens, _)| opens(text)).map(|reader| reader.0);
+    let format = options.format.or_else(announced).unwrap_or_else(|| Format::of_path(name));
     let weight = options.weight.as_deref();
-    let read = match format {
-        Format::GraphMl => graphml::read,
-        Format::Gml => gml::read,
-        Format::Dot => dot::read,
-        Format::Json => json::read,
-        Format::Dimacs => dimacs::read,
-        Format::Pajek => pajek::read,
-        Format::MatrixMarket => matrix_market::read,
-        Format::Tgf => tgf::read,
-        Format::Graph6 => graph6::read,
-        Format::Csv | Format::Tsv | Format::EdgeList if options.format.is_none() => {
-            return plain::read(text, format, weight);
+    match READERS.iter().find(|reader| reader.0 == format) {
+        Some((.., read)) => {
+            let mut builder = Builder::new(weight);
+            read(text, &mut builder)?;
+            builder.finish(format)
         }
-        Format::Csv | Format::Tsv | Format::EdgeList => {
-            return plain::read_table(text, format, weight);
-        }
-        Format::Matrix | Format::AdjList | Format::Counted | Format::Pairs | Format::Ring => {
-            return plain::read_as(text, format, weight);
-        }
-    };
-    let mut builder = Builder::new(weight);
-    read(text, &mut builder)?;
-    builder.finish(format)
+        None if !format.is_table() => plain::read_as(text, format, weight),
+        None if options.format.is_some() => plain::read_table(text, format, weight),
+        None => plain::read(text, format, weight),
+    }
 }

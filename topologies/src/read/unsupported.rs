@@ -2,15 +2,13 @@
 
 use std::path::Path;
 
-use quick_xml::{Reader, events::Event};
-
 use super::Cause;
 use super::lines::{Lines, whole};
 
 /// Fails if the file's name or start shows that it is in such a format.
 pub(super) fn refuse(text: &str, name: &Path) -> Result<(), Cause> {
     let extension = name.extension().unwrap_or_default().to_ascii_lowercase();
-    let format = match xml_root(text).as_deref() {
+    let format = match xml_root(text) {
         Some("gexf") => Some("GEXF"),
         Some("jbotsim") => Some("JBotSim's XML"),
         _ if extension == "sif" || is_sif(text) => Some("SIF"),
@@ -32,18 +30,10 @@ fn by_first_lines(text: &str) -> Option<&'static str> {
     }
 }
 
-fn xml_root(text: &str) -> Option<String> {
-    text.trim_start().starts_with('<').then_some(())?;
-    let mut reader = Reader::from_str(text);
-    loop {
-        match reader.read_event().ok()? {
-            Event::Start(tag) | Event::Empty(tag) => {
-                return Some(tag.local_name().into_inner().into());
-            }
-            Event::Eof => return None,
-            _ => {}
-        }
-    }
+/// The name of the first tag that is no declaration or comment.
+fn xml_root(text: &str) -> Option<&str> {
+    let mut tags = text.trim_start().strip_prefix('<')?.split('<');
+    tags.find(|tag| !tag.starts_with(['?', '!']))?.split(|c: char| !c.is_alphanumeric()).next()
 }
 
 /// SIF has a kind of interaction between two nodes, as in `1 pp 2`.

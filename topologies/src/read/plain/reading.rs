@@ -24,10 +24,6 @@ pub(super) struct Reading {
 }
 
 impl Reading {
-    fn is_table(&self) -> bool {
-        matches!(self.format, Format::Csv | Format::Tsv | Format::EdgeList)
-    }
-
     fn nodes(&self) -> usize {
         self.loaded.topology.nodes()
     }
@@ -60,7 +56,8 @@ pub(super) fn choose(mut readings: Vec<Reading>, weight: Option<&str>) -> Result
     let best = readings.iter().map(|reading| reading.proof).max();
     let winner = readings.iter().position(|reading| Some(reading.proof) == best).unwrap_or(0);
     let mut chosen = readings.remove(winner);
-    let is_fit_table = |reading: &Reading| reading.is_table() && reading.proof >= Proof::Fits;
+    let is_fit_table =
+        |reading: &Reading| reading.format.is_table() && reading.proof >= Proof::Fits;
     let is_rival = |other: &&Reading| {
         // A ring listed as `5 4`, `4 3`, ... `1 5` has counts that agree by chance.
         let by_chance = chosen.proof == Proof::Agreement && other.nodes() == chosen.nodes();
@@ -69,7 +66,7 @@ pub(super) fn choose(mut readings: Vec<Reading>, weight: Option<&str>) -> Result
     if let Some(rival) = readings.iter().filter(is_rival).find(|r| !r.is_same_network(&chosen)) {
         return Err(ambiguity([&chosen, rival]).into());
     }
-    match readings.into_iter().find(Reading::is_table) {
+    match readings.into_iter().find(|reading| reading.format.is_table()) {
         // The counts `3 3` are no loop.
         Some(table) if table.loaded.repairs.loops == 0 && table.is_same_network(&chosen) => {
             return Ok(table.loaded);
