@@ -27,6 +27,8 @@ pub(super) struct Builder<'a> {
     /// The attribute that the user asked for.
     weight_key: Option<&'a str>,
     other_attributes: Attributes,
+    /// Whether all the links are one-way.
+    is_directed: bool,
     weighted: bool,
     first_unweighted: Option<usize>,
     repairs: Repairs,
@@ -205,6 +207,11 @@ impl<'a> Builder<'a> {
         self.link(pair, weight, at)
     }
 
+    /// Says whether all the links are one-way in the file, before or after they are added.
+    pub fn set_directed(&mut self, is_directed: bool) {
+        self.is_directed = is_directed;
+    }
+
     /// Records that so many of the links are one-way in the file.
     #[inline]
     pub fn count_arcs(&mut self, arcs: u64) {
@@ -223,6 +230,9 @@ impl<'a> Builder<'a> {
 
     pub fn finish(mut self, format: Format) -> Result<Loaded, Fault> {
         self.check()?;
+        if self.is_directed {
+            self.repairs.arcs = self.listed() as u64;
+        }
         let weighted = self.weighted && self.first_unweighted.is_none();
         if !self.weighted {
             self.repairs.unweighted = 0;

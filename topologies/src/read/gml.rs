@@ -29,19 +29,17 @@ pub(super) fn opens(text: &str) -> bool {
 }
 
 fn graph(parser: &mut Parser, builder: &mut Builder) -> Result<(), Fault> {
-    let (mut directed, mut edges) = (false, 0);
     while let Some(entry) = parser.entry()? {
         if entry.is_list("edge") {
-            edges += 1;
             edge(parser, builder, entry.at)?;
         } else if entry.is_list("node") {
             node(parser, builder, entry.at)?;
+        } else if entry.key == "directed" && entry.value == Some("1") {
+            builder.set_directed(true);
         } else {
-            directed |= entry.is("directed") && entry.value == Some("1");
             parser.skip(&entry)?;
         }
     }
-    builder.count_arcs(if directed { edges } else { 0 });
     take_labels_as_keys(builder);
     Ok(())
 }
@@ -68,10 +66,10 @@ fn node(parser: &mut Parser, builder: &mut Builder, at: usize) -> Result<(), Fau
         let Some(entry) = parser.entry()? else { continue };
         let in_graphics = parser.depth > outside + 1;
         match (entry.text(), Meaning::of(entry.key)) {
-            (None, _) if entry.is("graphics") => {}
+            (None, _) if entry.key == "graphics" => {}
             (None, _) => parser.skip(&entry)?,
             (Some(value), Some(meaning)) => about.set(meaning, &value),
-            (Some(key), None) if entry.is("id") && !in_graphics => {
+            (Some(key), None) if entry.key == "id" && !in_graphics => {
                 entry.set_once(&mut node, builder.declare(&key, entry.at)?)?;
             }
             (Some(_), None) => {}
@@ -116,10 +114,6 @@ struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
-    fn is(&self, key: &str) -> bool {
-        self.key == key
-    }
-
     fn is_list(&self, key: &str) -> bool {
         self.value.is_none() && self.key.eq_ignore_ascii_case(key)
     }

@@ -15,29 +15,17 @@ pub(super) fn opens(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
-    let mut document = Document {
-        text,
-        builder,
-        nodes: 0,
-        links: 0,
-        directed: false,
-        early_links: None,
-        fault: None,
-    };
+    let mut document = Document { text, builder, early_links: None, fault: None };
     document.parse(text, Part::Graph)?;
     if let Some(links) = document.early_links {
         document.parse(links.get(), Part::Links)?;
     }
-    document.builder.count_arcs(if document.directed { document.links } else { 0 });
     Ok(())
 }
 
 struct Document<'a, 'b, 'c> {
     text: &'a str,
     builder: &'b mut Builder<'c>,
-    nodes: usize,
-    links: u64,
-    directed: bool,
     /// Links that come before the nodes wait, since the order of an object's keys means nothing.
     early_links: Option<&'a RawValue>,
     /// Our own error, while serde unwinds.
@@ -85,7 +73,9 @@ impl<'a> Document<'a, '_, '_> {
         let (mut has_nodes, mut has_links) = (false, false);
         while let Some(Key(key)) = map.next_key()? {
             match &*key {
-                "directed" => self.directed = map.next_value::<&RawValue>()?.get() == "true",
+                "directed" => {
+                    self.builder.set_directed(map.next_value::<&RawValue>()?.get() == "true")
+                }
                 "nodes" => {
                     has_nodes = true;
                     map.next_value_seed(Expect(self, Part::Nodes))?;
@@ -117,8 +107,7 @@ impl<'a> Document<'a, '_, '_> {
                 about.set(meaning, &self.attempt(|_| plain(value, at))?);
             }
         }
-        let id = id.unwrap_or_else(|| self.nodes.to_string().into());
-        self.nodes += 1;
+        let id = id.unwrap_or_else(|| self.builder.nodes().to_string().into());
         let node = self.attempt(|builder| builder.declare(&id, at))?;
         self.attempt(|builder| builder.describe(node, &about, at))
     }
@@ -139,7 +128,6 @@ impl<'a> Document<'a, '_, '_> {
         let [Some(source), Some(target)] = ends else {
             return Err(de::Error::custom(r#"this link needs both a "source" and a "target""#));
         };
-        self.links += 1;
         self.attempt(|builder| builder.link([source, target], weight, at))
     }
 

@@ -12,19 +12,16 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
     let start = text.trim_start();
     let banner = Line { at: text.len() - start.len(), text: &start[..line_len(start)] };
     let lower_case = banner.text.to_lowercase();
-    let [
-        _,
-        "matrix",
-        "coordinate",
-        "real" | "integer" | "pattern",
-        kind @ ("general" | "symmetric"),
-    ] = Vec::from_iter(lower_case.split_whitespace())[..]
+    let kinds = Vec::from_iter(lower_case.split_whitespace().skip(1));
+    let ["matrix", "coordinate", "real" | "integer" | "pattern", "general" | "symmetric"] =
+        kinds[..]
     else {
         return Err(banner.expected(
             "a Matrix Market coordinate matrix that is real, integer or pattern, \
              and general or symmetric",
         ));
     };
+    builder.set_directed(kinds.contains(&"general"));
     let mut lines = Lines::new(text);
     let size = lines.next().ok_or(Cause::Empty("nodes"))?;
     let (nodes, entries) = match Vec::from_iter(size.words().take(4).map(whole))[..] {
@@ -36,7 +33,6 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
         let [row, column, ref value @ ..] = line.start(4)[..] else {
             return Err(line.expected("a row, a column and perhaps a value"));
         };
-        builder.count_arcs(u64::from(kind == "general"));
         builder.link_keys([row, column], parse_weight(&value.join(" "), line.at)?, line.at)?;
     }
     Cause::check_count("link", entries, builder.listed(), size.at)

@@ -48,7 +48,7 @@ impl Arcs {
     /// An arc and its reverse are one link. If any arc has none, all are reported as arcs.
     pub fn add_to(&self, builder: &mut Builder, at: usize) -> Result<(), Fault> {
         let is_directed = self.one_way > 0;
-        builder.count_arcs(if is_directed { self.len() as u64 } else { 0 });
+        builder.set_directed(is_directed);
         memory::ensure_each(self.len() as u64, size_of::<Arc>() as u64)?;
         let mut links = self.sorted.iter().filter(|([from, to], _)| is_directed || from <= to);
         links.try_for_each(|&(pair, weight)| builder.link(pair, weight, at))
