@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use election_core::{End, Network, Port, Shape};
 use hashbrown::HashSet;
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::{Link, Topology, read::decode_entities};
 
@@ -103,7 +104,7 @@ pub fn json(mut out: impl Write, network: &Topology, marks: &Marks) -> io::Resul
     let multigraph = network.shape() == Shape::Ring && network.nodes() == 2;
     writeln!(out, r#"{{"directed": {directed}, "multigraph": {multigraph}, "graph": {{}},"#)?;
     let nodes = (0..network.nodes()).map(|node| JsonNode {
-        id: JsonKey::of(network, node),
+        id: json_key(network, node),
         name: Some(network.name(node)).filter(|name| *name != network.key(node)).map(String::from),
         pos: network.position(node).map(|at| [at.x, at.y]),
         election_id: marks.ids.get(node).copied(),
@@ -112,8 +113,8 @@ pub fn json(mut out: impl Write, network: &Topology, marks: &Marks) -> io::Resul
     list(&mut out, "nodes", nodes)?;
     writeln!(out, ",")?;
     let links = marks.links(network).map(|(link, in_tree)| JsonLink {
-        source: JsonKey::of(network, link.from),
-        target: JsonKey::of(network, link.to),
+        source: json_key(network, link.from),
+        target: json_key(network, link.to),
         weight: link.weight.map(f64::from),
         tree: in_tree.then_some(true),
     });
@@ -131,24 +132,16 @@ fn list(out: &mut impl Write, key: &str, items: impl Iterator<Item: Serialize>) 
     write!(out, "\n ]")
 }
 
-#[derive(Serialize)]
-#[serde(untagged)]
-enum JsonKey {
-    Number(u32),
-    Text(String),
-}
-
-impl JsonKey {
-    fn of(network: &Topology, node: usize) -> Self {
-        let key = network.key(node);
-        let number = key.parse().ok().filter(|number: &u32| number.to_string() == key);
-        number.map_or_else(|| Self::Text(key.into()), Self::Number)
-    }
+/// A key is written as a number if it reads back the same.
+fn json_key(network: &Topology, node: usize) -> Value {
+    let key = network.key(node);
+    let number = key.parse().ok().filter(|number: &u32| number.to_string() == key);
+    number.map_or_else(|| key.into(), Value::from)
 }
 
 #[derive(Serialize)]
 struct JsonNode {
-    id: JsonKey,
+    id: Value,
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -161,8 +154,8 @@ struct JsonNode {
 
 #[derive(Serialize)]
 struct JsonLink {
-    source: JsonKey,
-    target: JsonKey,
+    source: Value,
+    target: Value,
     #[serde(skip_serializing_if = "Option::is_none")]
     weight: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]

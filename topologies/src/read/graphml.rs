@@ -17,7 +17,8 @@ pub(super) fn opens(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
-    let mut document = Document::new(builder);
+    let (keys, default_weight, open, content, graphs) = Default::default();
+    let mut document = Document { builder, keys, default_weight, open, text: content, graphs };
     let mut reader = Reader::from_str(text);
     loop {
         let at = reader.buffer_position() as usize;
@@ -62,9 +63,7 @@ enum Element {
     },
     Node(u32, Description),
     Edge(Pair, Option<Weight>),
-    /// Its text is the weight of the edge that it is in, or a key's default weight.
-    Weight,
-    /// Its text is another attribute of the edge that it is in, or of all edges by default.
+    /// Its text is an attribute of the edge that it is in, or of all edges by default.
     Attribute {
         name: Rc<str>,
         links: u64,
@@ -98,17 +97,9 @@ struct Document<'a, 'b> {
     graphs: usize,
 }
 
-impl<'a, 'b> Document<'a, 'b> {
-    fn new(builder: &'a mut Builder<'b>) -> Self {
-        let (keys, open, text) = Default::default();
-        Self { builder, keys, default_weight: None, open, text, graphs: 0 }
-    }
-
+impl Document<'_, '_> {
     fn wants_text(&self) -> bool {
-        matches!(
-            self.open.last(),
-            Some((Element::Weight | Element::Attribute { .. } | Element::Fact(_), _))
-        )
+        matches!(self.open.last(), Some((Element::Attribute { .. } | Element::Fact(_), _)))
     }
 
     fn open(&mut self, tag: &BytesStart, at: usize) -> Result<(), Fault> {
@@ -168,34 +159,30 @@ impl<'a, 'b> Document<'a, 'b> {
         match self.open.pop() {
             Some((Element::Node(node, about), at)) => self.builder.describe(node, &about, at)?,
             Some((Element::Edge(pair, weight), at)) => self.builder.link(pair, weight, at)?,
-            Some((Element::Weight, at)) => {
+            Some((Element::Attribute { name, .. }, at)) if self.builder.is_weight(&name) => {
                 let edge = self.open.iter_mut().rev().find_map(|(element, _)| match element {
                     Element::Edge(_, weight) => Some(weight),
                     _ => None,
                 });
                 *edge.unwrap_or(&mut self.default_weight) = parse_weight(&self.text, at)?;
-                self.text.clear();
             }
             Some((Element::Attribute { name, links }, _)) => {
                 self.builder.record_attribute(&name, &self.text, links);
-                self.text.clear();
             }
             Some((Element::Fact(meaning), _)) => {
-                describe(&mut self.open, meaning, self.text.trim());
-                self.text.clear();
+                describe(&mut self.open, meaning, self.text.trim())
             }
-            _ => {}
+            // The text so far belongs to an element further out.
+            _ => return Ok(()),
         }
+        self.text.clear();
         Ok(())
     }
 
     /// The element whose text is an attribute of so many `links`.
     fn attribute(&self, name: Rc<str>, links: u64) -> Element {
-        match self.builder.is_weight(&name) {
-            true => Element::Weight,
-            false if self.builder.wants_attributes() => Element::Attribute { name, links },
-            false => Element::Ignored,
-        }
+        let is_wanted = self.builder.wants_attributes() || self.builder.is_weight(&name);
+        if is_wanted { Element::Attribute { name, links } } else { Element::Ignored }
     }
 
     fn define_key(&mut self, tag: &BytesStart, at: usize) -> Result<Element, Fault> {
