@@ -6,11 +6,12 @@ use crate::read::lines::{is_port, whole};
 use crate::read::{Builder, Fault, Format, error::excerpt, source::line_at};
 use crate::read::{numbers::is_number, rows::Row};
 
-pub(super) struct Layout<'a> {
+pub(in crate::read) struct Layout<'a> {
     pub separator: u8,
     /// Where the links start.
     pub start: usize,
     pub header: Option<Row<'a>>,
+    /// Whether the header has well-known names for the ends of the links.
     pub has_known_header: bool,
     /// Whether the first link has well-known headings for names.
     pub first_link_like_header: bool,

@@ -4,7 +4,7 @@ mod headings;
 mod layout;
 mod opening;
 
-use self::layout::Layout;
+pub(super) use self::layout::Layout;
 pub(super) use self::opening::MAX_TITLES;
 use super::numbers::{Weights, is_number, weight_in_dictionary};
 use super::rows::{Row, Rows, SPACES};
@@ -18,22 +18,14 @@ pub(super) enum Extra {
     Ignored,
 }
 
-/// What was found above the links.
-pub(super) struct Top {
-    /// Whether a header has well-known names for the ends of the links.
-    pub has_known_header: bool,
-    /// Where the lines end that may be the titles of another layout.
-    pub titles_end: usize,
-}
-
-/// Reads the table that fills `text` from `start` on.
-pub(super) fn read(
-    text: &str,
+/// Reads the table that fills `text` from `start` on, and says how it was laid out.
+pub(super) fn read<'a>(
+    text: &'a str,
     start: usize,
     format: Format,
     extra: Extra,
     builder: &mut Builder,
-) -> Result<Top, Fault> {
+) -> Result<Layout<'a>, Fault> {
     let layout = Layout::of(text, start, format, extra, builder)?;
     let mut rows = Rows::new(text, layout.start, layout.separator);
     let (mut row, mut weights) = (Row::default(), Weights::new(layout.separator));
@@ -72,9 +64,7 @@ pub(super) fn read(
     if let Some(remark) = names::lookalikes(builder.keys()) {
         builder.assume(remark);
     }
-    weights.finish()?;
-    let has_known_header = layout.has_known_header;
-    Ok(Top { has_known_header, titles_end: if has_known_header { 0 } else { layout.start } })
+    weights.finish().map(|()| layout)
 }
 
 /// What keeps a row from being a link, in words that follow it.

@@ -3,17 +3,17 @@
 use election_core::Network;
 
 use super::preamble::{Listing, Naming, Preamble};
-use super::reading::is_sound;
-use super::{Attempt, Proof, Request};
+use super::table::is_sound;
+use super::{Attempt, Proof};
 use crate::read::lines::{Line, Lines, plain_whole, whole};
 use crate::read::{Builder, Cause, Fault, Format, list};
 
 /// The links are a table.
-pub(super) fn read(preamble: &Preamble, request: &Request) -> Vec<Attempt> {
+pub(super) fn read(preamble: &Preamble) -> Vec<Attempt> {
     let Lines { text, at } = preamble.body;
-    check(preamble, Format::Counted, request.weight, |builder| {
+    check(preamble, Format::Counted, preamble.request.weight, |builder| {
         let at = at.min(text.len());
-        list::read(text, at, request.format, list::Extra::Refused, builder).map(drop)
+        list::read(text, at, preamble.request.format, list::Extra::Refused, builder).map(drop)
     })
 }
 
@@ -100,11 +100,9 @@ fn finish(
     if let Some(links) = links.filter(|&links| [distinct, listed] != [links, 2 * distinct]) {
         Cause::check_count("link", links, listed, at)?;
     }
-    if links.is_none()
-        && preamble.listing == Listing::Absent
-        && nodes <= 3
-        && !is_sound(&reading.loaded)
-    {
+    // Below the count 3, a row of ids passes for a link too, but one that then needs repairs.
+    let is_bare_count = links.is_none() && preamble.listing == Listing::Absent;
+    if is_bare_count && nodes <= 3 && !is_sound(&reading.loaded) {
         reading.proof = Proof::Repaired;
     }
     Ok(reading)

@@ -31,9 +31,10 @@ const LAYOUTS: [(Format, Layout); 5] = [
     (Format::Counted, counted::read),
 ];
 
-type Layout = fn(&Preamble, &Request) -> Vec<Attempt>;
+type Layout = fn(&Preamble) -> Vec<Attempt>;
 
 /// What the user asked for.
+#[derive(Clone, Copy)]
 struct Request<'a> {
     /// The layout, or the kind of table that the file's name suggests.
     format: Format,
@@ -45,12 +46,14 @@ pub(super) fn read(text: &str, by_name: Format, weight: Option<&str>) -> Result<
     let (text, mut builder) = (without_end_mark(text), Builder::new(weight));
     let table = list::read(text, 0, by_name, list::Extra::Refused, &mut builder);
     // Only what the table takes for titles is worth skipping for the other layouts.
-    let titles_end = table.as_ref().map_or(text.len(), |table| table.titles_end);
+    let titles_end = table
+        .as_ref()
+        .map_or(text.len(), |table| if table.has_known_header { 0 } else { table.start });
     let rows = builder.listed();
-    let table = table.and_then(|top| table::finish(text, &top, builder, by_name));
+    let table = table.and_then(|layout| table::finish(text, &layout, builder, by_name));
     let request = Request { format: by_name, weight };
     let rows = table.is_ok().then_some(rows);
-    let (mut readings, fault) = attempts(text, titles_end, rows, &request, |_| true);
+    let (mut readings, fault) = attempts(text, titles_end, rows, request);
     if !readings.is_empty() {
         readings.splice(0..0, table);
         return reading::choose(readings, weight);
@@ -83,8 +86,8 @@ pub(super) fn read_table(text: &str, kind: Format, weight: Option<&str>) -> Resu
 
 /// Reads `text` in one of the [`LAYOUTS`].
 pub(super) fn read_as(text: &str, format: Format, weight: Option<&str>) -> Result<Loaded, Fault> {
-    let (text, request) = (without_end_mark(text), Request { format, weight });
-    match attempts(text, text.len(), None, &request, |layout| layout == format) {
+    let text = without_end_mark(text);
+    match attempts(text, text.len(), None, Request { format, weight }) {
         (readings, _) if !readings.is_empty() => reading::choose(readings, weight),
         (_, Some(fault)) => Err(fault),
         (_, None) => Err(Cause::Syntax(format!("the file is not laid out as {format:#}")).into()),
@@ -97,12 +100,13 @@ fn attempts(
     text: &str,
     titles_end: usize,
     table_rows: Option<usize>,
-    request: &Request,
-    is_wanted: impl Fn(Format) -> bool,
+    request: Request,
 ) -> (Vec<Reading>, Option<Fault>) {
     let (mut lines, mut readings, mut first_fault) = (Lines::new(text), Vec::new(), None);
+    let layouts =
+        LAYOUTS.iter().filter(|(format, _)| request.format.is_table() || request.format == *format);
     for titles in 0..=list::MAX_TITLES {
-        for preamble in Preamble::all(&lines, titles > 0) {
+        for preamble in Preamble::all(&lines, request, titles > 0) {
             // `5 6` may well be a link, and then it is no fault that the counts disagree.
             let rows = || table_rows.unwrap_or_else(|| lines.clone().count());
             if preamble.could_be_link && !preamble.may_count(rows()) {
@@ -110,8 +114,7 @@ fn attempts(
             }
             let is_telling =
                 !preamble.could_be_link || (table_rows.is_none() && preamble.is_like_counts());
-            let layouts = LAYOUTS.iter().filter(|(format, _)| is_wanted(*format));
-            for attempt in layouts.flat_map(|(_, read)| read(&preamble, request)) {
+            for attempt in layouts.clone().flat_map(|(_, read)| read(&preamble)) {
                 match attempt {
                     Ok(reading) => readings.push(reading),
                     Err(fault) if is_telling => _ = first_fault.get_or_insert(fault),

@@ -1,14 +1,14 @@
 //! One link to a line, with its ends joined by punctuation: `(u, v, w)`, `(u,v) w` or `u-v w`.
 
 use super::preamble::Preamble;
-use super::{Attempt, Proof, Request, SAMPLE, counted};
+use super::{Attempt, Proof, SAMPLE, counted};
 use crate::read::lines::{Line, Lines};
 use crate::read::names::key;
 use crate::read::numbers::{Weights, is_number};
 use crate::read::{Builder, Fault, Format};
 
-pub(super) fn read(preamble: &Preamble, request: &Request) -> Vec<Attempt> {
-    let (lines, is_asked) = (&preamble.body, request.format == Format::Pairs);
+pub(super) fn read(preamble: &Preamble) -> Vec<Attempt> {
+    let (lines, is_asked) = (&preamble.body, preamble.request.format == Format::Pairs);
     let Some(first) = lines.peek().filter(|&line| link(line).is_some() || is_asked) else {
         return Vec::new();
     };

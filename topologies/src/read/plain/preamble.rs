@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use election_core::Network;
 
-use super::{Attempt, Proof, Reading, SAMPLE};
+use super::{Attempt, Proof, Reading, Request, SAMPLE};
 use crate::read::lines::{Line, Lines, is_port, whole};
 use crate::read::{Builder, Fault, Format};
 use crate::read::{names::key, numbers::is_number};
@@ -18,6 +18,7 @@ pub(super) const HOST_WORDS: usize = 3;
 /// One way to take the first lines of a text.
 #[derive(Clone)]
 pub(super) struct Preamble<'a> {
+    pub request: Request<'a>,
     /// Where it starts.
     pub at: usize,
     is_below_titles: bool,
@@ -61,10 +62,11 @@ impl Naming {
 }
 
 impl<'a> Preamble<'a> {
-    /// Every preamble that `lines` may start with, longest first. The last is empty.
-    pub fn all(lines: &Lines<'a>, is_below_titles: bool) -> Vec<Self> {
+    /// Every preamble that `lines` may start with. The last is empty.
+    pub fn all(lines: &Lines<'a>, request: Request<'a>, is_below_titles: bool) -> Vec<Self> {
         let empty = Self {
             at: lines.peek().map_or(0, |line| line.at),
+            request,
             is_below_titles,
             nodes: None,
             others: Vec::new(),
@@ -87,7 +89,6 @@ impl<'a> Preamble<'a> {
         all.extend(Vec::from_iter(all.iter().filter_map(Self::with_last_number)));
         // METIS has three numbers. Only a list of hosts shows that more are not a row of the body.
         all.retain(|preamble| preamble.others.len() <= 2 || preamble.has_hosts());
-        all.sort_by_key(|preamble| preamble.listing == Listing::Absent);
         all.push(empty);
         all
     }

@@ -1,6 +1,6 @@
 //! The readings of a text, and the choice among them.
 
-use election_core::{Keyword, Network, Weight, component_sizes};
+use election_core::{Keyword, Network, Weight};
 
 use crate::read::{Cause, Fault, Format, Loaded};
 
@@ -44,11 +44,6 @@ impl Reading {
         let size = |reading: &Self| (reading.nodes(), reading.loaded.topology.links());
         size(self) == size(other) && self.links() == other.links()
     }
-}
-
-/// Whether the network is connected, and took no repair that a wrong reading often needs.
-pub(super) fn is_sound(Loaded { topology, repairs }: &Loaded) -> bool {
-    repairs.loops + repairs.merged + repairs.unweighted == 0 && component_sizes(topology).len() == 1
 }
 
 /// The first of the readings with the best proof, unless they disagree. There must be one.

@@ -1,10 +1,10 @@
 //! A count and so many ids, and nothing more: a ring in that order.
 
 use super::preamble::{Listing, Naming, Preamble};
-use super::{Attempt, Proof, Request};
+use super::{Attempt, Proof};
 use crate::read::{Cause, Format};
 
-pub(super) fn read(preamble: &Preamble, _: &Request) -> Vec<Attempt> {
+pub(super) fn read(preamble: &Preamble) -> Vec<Attempt> {
     let lines = &preamble.body;
     match (preamble.listing, preamble.nodes, lines.peek()) {
         (Listing::Row | Listing::Column, nodes, None)

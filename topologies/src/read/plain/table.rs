@@ -1,17 +1,21 @@
 //! The whole text as a table of links. Nearly any text passes for one, so this looks for signs
 //! that it is something else.
 
-use election_core::Network;
+use election_core::{Network, component_sizes};
 
-use super::reading::is_sound;
 use super::{Attempt, Proof, Reading, SAMPLE};
 use crate::read::lines::{Lines, whole};
 use crate::read::{Builder, Cause, Fault, Format, Loaded, list, source::line_len};
 
 /// The reading of a table that `builder` has been given.
-pub(super) fn finish(text: &str, top: &list::Top, builder: Builder, format: Format) -> Attempt {
+pub(super) fn finish(
+    text: &str,
+    layout: &list::Layout,
+    builder: Builder,
+    format: Format,
+) -> Attempt {
     let loaded = builder.finish(format)?;
-    if top.has_known_header {
+    if layout.has_known_header {
         return Ok(Reading { loaded, format, proof: Proof::Agreement });
     }
     let network = &loaded.topology;
@@ -19,7 +23,7 @@ pub(super) fn finish(text: &str, top: &list::Top, builder: Builder, format: Form
         let message = "no two lines share a node, so they are not the links of a network";
         return Err(Cause::Syntax(message.into()).into());
     }
-    if let Some(at) = heading_of_links(text).filter(|&at| at > top.titles_end) {
+    if let Some(at) = heading_of_links(text).filter(|&at| at > layout.start) {
         let message = "the links start here, but other lines come first; keep only the links";
         return Err(Fault::syntax(at, message));
     }
@@ -27,6 +31,11 @@ pub(super) fn finish(text: &str, top: &list::Top, builder: Builder, format: Form
     let starts_oddly = network.key(0).ends_with(':') || network.key(0).eq_ignore_ascii_case("inf");
     let proof = if is_sound(&loaded) && !starts_oddly { Proof::Fits } else { Proof::Repaired };
     Ok(Reading { loaded, format, proof })
+}
+
+/// Whether the network is connected, and took no repair that a wrong reading often needs.
+pub(super) fn is_sound(Loaded { topology, repairs }: &Loaded) -> bool {
+    repairs.loops + repairs.merged + repairs.unweighted == 0 && component_sizes(topology).len() == 1
 }
 
 /// Where the first line is that only says `# Links` or `# Edges`.

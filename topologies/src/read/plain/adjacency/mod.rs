@@ -5,7 +5,7 @@ mod sample;
 use self::sample::{Sample, may_be_regular};
 use super::arcs::Arcs;
 use super::preamble::{HOST_WORDS, Listing, Naming, Preamble};
-use super::{Attempt, Proof, Request};
+use super::{Attempt, Proof};
 use crate::memory;
 use crate::read::builder::{Builder, parse_weight};
 use crate::read::lines::{Line, whole};
@@ -14,9 +14,9 @@ use crate::read::{Cause, Fault, Format, error::excerpt, names::key};
 /// A file with no more words than this can be symmetric by chance.
 const FEW_WORDS: usize = 10;
 
-pub(super) fn read(preamble: &Preamble, request: &Request) -> Vec<Attempt> {
+pub(super) fn read(preamble: &Preamble) -> Vec<Attempt> {
     let (lines, sample) = (&preamble.body, Sample::of(&preamble.body));
-    let is_asked = request.format == Format::AdjList;
+    let is_asked = preamble.request.format == Format::AdjList;
     let is_evident = is_asked
         || preamble.listing == Listing::HostsAndNeighbours
         || (sample.has_colons && (sample.has_only_nodes || sample.has_weights))
@@ -171,9 +171,8 @@ impl Form<'_, '_> {
         let is_counted = preamble.nodes.is_some() && !preamble.could_be_link;
         let is_short = arcs.len() + usize::from(self.has_heads) * nodes <= FEW_WORDS;
         let has_few_slips = arcs.are_nearly_symmetric();
-        // networkx lists each link once, and so does a directed ring.
+        // networkx lists each link once.
         let is_like_networkx = self.has_heads && self.sample.is_ragged;
-        let is_like_ring = preamble.listing != Listing::Absent && arcs.len() == nodes;
         match one_way {
             _ if arcs.len() == 0 || !(arcs.are_distinct() || is_vouched_for) => None,
             0 if is_short && preamble.nodes.is_none() && !is_vouched_for => Some(Proof::Agreement),
@@ -181,7 +180,7 @@ impl Form<'_, '_> {
             _ if has_few_slips && is_counted => Some(Proof::Agreement),
             _ if has_few_slips => Some(Proof::Fits),
             _ if self.is_weighted && !self.sample.shows_weights => None,
-            _ if one_way == arcs.len() && (is_like_networkx || is_like_ring) => Some(Proof::Fits),
+            _ if one_way == arcs.len() && is_like_networkx => Some(Proof::Fits),
             _ if (is_vouched_for || self.sample.shows_weights) && self.has_heads => {
                 Some(Proof::Fits)
             }

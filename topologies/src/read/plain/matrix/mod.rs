@@ -6,14 +6,14 @@ use std::borrow::Cow;
 
 use self::values::{EMPTY, Matrix, gap, is_gap};
 use super::preamble::{Listing, Naming, Preamble};
-use super::{Attempt, Proof, Request};
+use super::{Attempt, Proof};
 use crate::memory;
 use crate::read::lines::{Line, Lines};
 use crate::read::numbers::{Weights, is_number};
 use crate::read::{Builder, Fault, Format};
 use crate::read::{names::key, rows};
 
-pub(super) fn read(preamble: &Preamble, request: &Request) -> Vec<Attempt> {
+pub(super) fn read(preamble: &Preamble) -> Vec<Attempt> {
     let Some(first) = preamble.body.peek() else { return Vec::new() };
     // A separator allows empty cells, decimal commas and labels with spaces.
     let separators = b"\t;,|".iter().filter(|byte| first.text.as_bytes().contains(byte));
@@ -25,9 +25,7 @@ pub(super) fn read(preamble: &Preamble, request: &Request) -> Vec<Attempt> {
     let mut attempts = Vec::new();
     for separator in separators.copied().map(Some).chain([None]) {
         for &(has_header, has_row_labels) in labellings {
-            let is_asked = request.format == Format::Matrix;
-            let form = Form { preamble, separator, has_header, has_row_labels, is_asked };
-            attempts.extend(form.read());
+            attempts.extend(Form { preamble, separator, has_header, has_row_labels }.read());
         }
         if attempts.iter().any(Result::is_ok) {
             break;
@@ -43,8 +41,6 @@ struct Form<'p, 'a> {
     separator: Option<u8>,
     has_header: bool,
     has_row_labels: bool,
-    /// Whether the user says that the file is a matrix.
-    is_asked: bool,
 }
 
 impl<'a> Form<'_, 'a> {
@@ -61,14 +57,14 @@ impl<'a> Form<'_, 'a> {
         let is_labelled = self.is_labelled();
         let is_vouched_for = is_labelled || self.preamble.nodes == Some(size);
         // Two lines of two numbers are far more likely two links, unless the first is `inf`.
-        let may_be_small = self.is_asked
+        let may_be_small = self.is_asked()
             || (is_vouched_for && !self.preamble.could_be_link)
             || first.words().next().is_some_and(|word| word.eq_ignore_ascii_case("inf"));
         if size < 3 && !(may_be_small && (size == 2 || !is_labelled)) {
             return None;
         }
         let starts_symmetric = self.starts_symmetric(&rows, &labels)?;
-        let is_evident = self.is_asked || (size > 3 && (is_vouched_for || starts_symmetric));
+        let is_evident = self.is_asked() || (size > 3 && (is_vouched_for || starts_symmetric));
         if !is_evident && !rows.number(size) {
             return None;
         }
@@ -79,6 +75,11 @@ impl<'a> Form<'_, 'a> {
         let is_symmetric = matrix.is_symmetric();
         let attempt = self.finish(builder, &matrix, is_vouched_for || (size > 3 && is_symmetric));
         (attempt.is_ok() || is_evident || is_symmetric).then_some(attempt)
+    }
+
+    /// Whether the user says that the file is a matrix.
+    fn is_asked(&self) -> bool {
+        self.preamble.request.format == Format::Matrix
     }
 
     fn is_labelled(&self) -> bool {
@@ -207,13 +208,13 @@ impl<'a> Form<'_, 'a> {
             // An empty corner above values is a sign of labels.
             None if matrix.cells[0] == EMPTY && !self.is_labelled() => false,
             // Loops are believed of a symmetric matrix.
-            None => (is_symmetric && is_vouched_for) || self.is_asked,
+            None => (is_symmetric && is_vouched_for) || self.is_asked(),
         };
         if !(diagonal_is_sound || matrix.is_binary()) {
             return fault("the matrix has links on its diagonal; write 0 there");
         }
         if let Some(huge) = matrix.stand_in_for_infinity() {
-            if !self.is_asked {
+            if !self.is_asked() {
                 return fault(&format!(
                     "{huge} could be a weight or stand for no link; write inf where there is \
                      no link, or list the links under the header source,target,weight"
