@@ -42,7 +42,9 @@ pub(super) fn check(
         finish(preamble, builder, format, nodes, links)
     };
     let by_keys = attempt(Naming::Keys);
-    if by_keys.is_ok() || preamble.listing == Listing::Absent {
+    // Three ids that the links do not use are more likely the first link, with its weight.
+    let is_like_link = format == Format::Counted && preamble.is_row_like_body();
+    if by_keys.is_ok() || preamble.listing == Listing::Absent || is_like_link {
         return vec![by_keys];
     }
     vec![by_keys, attempt(Naming::Places(0)), attempt(Naming::Places(1))]
@@ -77,15 +79,14 @@ fn finish(
         _ => Cause::check_count("node", nodes, named, at)?,
     }
     // Counts say less of nodes that are not numbered, and three ids may be a weighted link.
-    let width = preamble.body.peek().map(|line| line.words().count());
     if (preamble.could_be_link && first_number.is_none() && whole(builder.key(0)).is_some())
-        || (preamble.listing == Listing::Row && width == Some(nodes))
+        || preamble.is_row_like_body()
     {
         proof = Proof::Fits;
     }
     // Lists of neighbours that have lost or gained a line may still pass for links.
     let is_all_nodes = || preamble.body.clone().flat_map(Line::names).all(|word| builder.has(word));
-    let may_be_lists = preamble.listing != Listing::Absent || width == Some(3);
+    let may_be_lists = preamble.listing != Listing::Absent || preamble.width() == 3;
     if format == Format::Counted && may_be_lists && listed.abs_diff(nodes) == 1 && is_all_nodes() {
         builder.assume(format!(
             "{listed} lines read as links, not as the neighbours of {nodes} nodes"

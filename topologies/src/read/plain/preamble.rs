@@ -186,6 +186,16 @@ impl<'a> Preamble<'a> {
         self.listing == Listing::Absent && self.nodes >= Some(3) && self.others.len() <= 1
     }
 
+    /// How many words the first line of the body has.
+    pub fn width(&self) -> usize {
+        self.body.peek().map_or(0, |line| line.words().count())
+    }
+
+    /// Whether the row of ids is as wide as the line below it.
+    pub fn is_row_like_body(&self) -> bool {
+        self.listing == Listing::Row && self.width() == self.keys.len()
+    }
+
     pub fn has_hosts(&self) -> bool {
         matches!(self.listing, Listing::Hosts | Listing::HostsAndNeighbours)
     }

@@ -11,7 +11,7 @@ use crate::read::builder::{Builder, parse_weight};
 use crate::read::lines::{Line, whole};
 use crate::read::{Cause, Fault, Format, error::excerpt, names::key};
 
-/// A file with no more words than this can be symmetric by chance.
+/// An edge list with no more words than this can be symmetric by chance.
 const FEW_WORDS: usize = 10;
 
 pub(super) fn read(preamble: &Preamble) -> Vec<Attempt> {
@@ -169,7 +169,8 @@ impl Form<'_, '_> {
         let (preamble, one_way) = (self.preamble, arcs.one_way);
         let is_vouched_for = self.is_asked || self.sample.has_colons;
         let is_counted = preamble.nodes.is_some() && !preamble.could_be_link;
-        let is_short = arcs.len() + usize::from(self.has_heads) * nodes <= FEW_WORDS;
+        let words = arcs.len() + usize::from(self.has_heads) * nodes;
+        let is_short = words <= FEW_WORDS && !self.sample.is_ragged;
         let has_few_slips = arcs.are_nearly_symmetric();
         // networkx lists each link once.
         let is_like_networkx = self.has_heads && self.sample.is_ragged;
