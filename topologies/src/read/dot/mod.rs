@@ -16,10 +16,21 @@ use crate::memory;
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
     let mut lexer = Lexer::new(text)?;
     let edge_symbol = heading(&mut lexer)?;
-    let (mentions, revisited, identities, named) = Default::default();
-    let mut parser = Parser { lexer, builder, edge_symbol, mentions, revisited, identities, named };
+    builder.set_directed(edge_symbol == Token::Arrow);
+    let (mentions, operands, identities, named, sides) = Default::default();
+    let mut parser = Parser {
+        lexer,
+        builder,
+        edge_symbol,
+        mentions,
+        kept: 0,
+        revisited: 0,
+        operands,
+        identities,
+        named,
+        sides,
+    };
     parser.statements(&mut Scope::default())?;
-    parser.builder.set_directed(edge_symbol == Token::Arrow);
     match parser.lexer.token {
         Token::End => Ok(()),
         Token::Strict | Token::Graph | Token::Digraph => {
@@ -98,11 +109,17 @@ struct Parser<'a, 'b, 'c> {
     edge_symbol: Token,
     /// Nodes as they are mentioned, so that a list of nodes or a subgraph is a range of them.
     mentions: Vec<u32>,
+    /// How many of the mentions named subgraphs still need.
+    kept: usize,
     /// How many mentions have been gone through again. A short file can ask for a vast number.
     revisited: usize,
+    /// The ends of the edge statements that are being read. One stack spares each an allocation.
+    operands: Vec<Operand>,
     /// The identity of each named subgraph, by its parent's identity and its name.
     identities: HashMap<(usize, Cow<'a, str>), usize>,
     named: HashMap<usize, Named>,
+    /// Room for the nodes on either side of an edge.
+    sides: [Vec<u32>; 2],
 }
 
 impl<'a> Parser<'a, '_, '_> {
@@ -130,36 +147,48 @@ impl<'a> Parser<'a, '_, '_> {
                 }
                 _ => return Err(self.lexer.expected("a statement or the closing \"}\"")),
             }
+            if scope.depth == 0 {
+                self.mentions.truncate(self.kept);
+            }
         }
         Ok(())
     }
 
     /// A chain of edges, some nodes, a subgraph, or `name = value`.
     fn statement(&mut self, scope: Scope) -> Result<(), Fault> {
-        let (at, start, starts_with_node) =
-            (self.lexer.at, self.mentions.len(), self.lexer.at_id());
-        let mut operands = Vec::new();
+        let (at, first, start) = (self.lexer.at, self.operands.len(), self.mentions.len());
+        let starts_with_node = self.lexer.at_id();
         loop {
             let operand = if matches!(self.lexer.token, Token::Subgraph | Symbol(b'{')) {
                 self.subgraph(scope)?
             } else {
                 let (at, id) = (self.lexer.at, self.lexer.id("a node")?);
-                if operands.is_empty() && self.lexer.eat(Symbol(b'='))? {
+                if self.operands.len() == first && self.lexer.eat(Symbol(b'='))? {
                     return self.lexer.id("a value").map(drop);
                 }
                 self.node_list(id, at)?
             };
-            memory::push(&mut operands, operand)?;
+            memory::push(&mut self.operands, operand)?;
             if !self.lexer.eat(self.edge_symbol)? {
                 break;
             }
         }
         match self.lexer.token {
-            Token::Line => Err(self.lexer.expected("\"->\" in a digraph")),
-            Token::Arrow => Err(self.lexer.expected("\"--\" in an undirected graph")),
-            _ if starts_with_node && operands.len() == 1 => self.describe(start, at),
-            _ => self.edges(&operands, scope, at),
+            Token::Line => return Err(self.lexer.expected("\"->\" in a digraph")),
+            Token::Arrow => return Err(self.lexer.expected("\"--\" in an undirected graph")),
+            _ if starts_with_node && self.operands.len() == first + 1 => {
+                self.describe(start, at)?
+            }
+            _ => {
+                let joins = self.operands[first..].array_windows();
+                let edges = joins.map(|[from, to]| from.size().saturating_mul(to.size()));
+                let weight = self.weight(edges.fold(0, u64::saturating_add))?;
+                let weight = weight.unwrap_or(scope.weight);
+                (first + 1..self.operands.len()).try_for_each(|to| self.join(to, weight, at))?;
+            }
         }
+        self.operands.truncate(first);
+        Ok(())
     }
 
     /// Nodes between commas, each perhaps with a port, of which the first id has been read.
@@ -197,41 +226,32 @@ impl<'a> Parser<'a, '_, '_> {
             return Ok(Operand::Listed(members));
         };
         if !members.is_empty() {
+            self.kept = members.end;
             memory::push(&mut named.members, members)?;
         }
         Ok(Operand::Named(scope.identity))
     }
 
-    /// Reads a chain's attributes, and links every node of each operand with every node of the next.
-    fn edges(&mut self, operands: &[Operand], scope: Scope, at: usize) -> Result<(), Fault> {
-        let sizes =
-            operands.array_windows().map(|[from, to]| from.size().saturating_mul(to.size()));
-        let weight = self.weight(sizes.fold(0, u64::saturating_add))?.unwrap_or(scope.weight);
-        for [from, to] in operands.array_windows() {
-            let (tails, heads) = (self.nodes(from, at)?, self.nodes(to, at)?);
-            self.builder.expect_links(tails.len().saturating_mul(heads.len()), at)?;
-            for &tail in &tails {
-                heads.iter().try_for_each(|&head| self.builder.link([tail, head], weight, at))?;
-            }
+    /// Links every node of the operand before `to` with every node of `to`.
+    fn join(&mut self, to: usize, weight: Option<Weight>, at: usize) -> Result<(), Fault> {
+        for (side, operand) in self.sides.iter_mut().zip(&self.operands[to - 1..]) {
+            let ranges = match operand {
+                Operand::Listed(range) => std::slice::from_ref(range),
+                Operand::Named(identity) => &self.named[identity].members,
+            };
+            let mentions = ranges.iter().map(Range::len).sum::<usize>();
+            self.revisited += mentions.saturating_sub(1);
+            Limit::Links.check_at(self.revisited, at)?;
+            memory::ensure_each(mentions as u64, 8)?;
+            side.clear();
+            ranges.iter().for_each(|range| side.extend(&self.mentions[range.clone()]));
+            side.sort_unstable();
+            side.dedup();
         }
-        Ok(())
-    }
-
-    /// Each node of an operand, once.
-    fn nodes(&mut self, operand: &Operand, at: usize) -> Result<Vec<u32>, Fault> {
-        let ranges = match operand {
-            Operand::Listed(range) => std::slice::from_ref(range),
-            Operand::Named(identity) => &self.named[identity].members,
-        };
-        let mentions = ranges.iter().map(Range::len).sum::<usize>();
-        self.revisited += mentions.saturating_sub(1);
-        Limit::Links.check_at(self.revisited, at)?;
-        memory::ensure_each(mentions as u64, 8)?;
-        let mut nodes = Vec::with_capacity(mentions);
-        ranges.iter().for_each(|range| nodes.extend(&self.mentions[range.clone()]));
-        nodes.sort_unstable();
-        nodes.dedup();
-        Ok(nodes)
+        let [tails, heads] = &self.sides;
+        self.builder.expect_links(tails.len().saturating_mul(heads.len()), at)?;
+        let mut pairs = tails.iter().flat_map(|&tail| heads.iter().map(move |&head| [tail, head]));
+        pairs.try_for_each(|pair| self.builder.link(pair, weight, at))
     }
 
     /// Reads the attributes of the nodes mentioned from `start` on.
