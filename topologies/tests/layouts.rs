@@ -99,6 +99,24 @@ fn adjacency_lists_are_read() {
 }
 
 #[test]
+fn a_long_ring_is_told_from_its_edge_list() {
+    const NODES: usize = 301;
+    for (first, step) in [(0, 1), (1, 1), (0, 120), (1, 120)] {
+        let text = |offsets: &[usize]| {
+            let names = |v| offsets.iter().map(move |d| format!("{} ", first + (v + d) % NODES));
+            String::from_iter((0..NODES).flat_map(|v| names(v).chain(["\n".into()])))
+        };
+        let (right, left) = (step, NODES - step);
+        for (offsets, format) in
+            [(&[right, left][..], AdjList), (&[0, right, left], AdjList), (&[0, right], EdgeList)]
+        {
+            let ring = read(&text(offsets)).topology;
+            assert_eq!((ring.origin().unwrap().format, ring.links()), (format, NODES as u64));
+        }
+    }
+}
+
+#[test]
 fn counts_come_first() {
     assert_read(
         Counted,

@@ -11,6 +11,13 @@ use super::error::excerpt;
 /// a data frame writes node 7 as `7.0` in one column and as `7` in the next.
 #[inline]
 pub(super) fn key(name: &str) -> Cow<'_, str> {
+    let is_plain = name.bytes().all(|byte| byte.is_ascii() && byte != b'.');
+    if is_plain { name.into() } else { normalised(name) }
+}
+
+/// Out of line, since [`key`] is called for both ends of every link.
+#[inline(never)]
+fn normalised(name: &str) -> Cow<'_, str> {
     let is_whole = |digits: &&str| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit());
     let name = name.strip_suffix(".0").filter(is_whole).unwrap_or(name);
     if name.is_ascii() || is_nfc(name) { name.into() } else { name.nfc().collect() }

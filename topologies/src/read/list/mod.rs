@@ -48,7 +48,7 @@ pub(super) fn read<'a>(
         if layout.direction.is_some_and(|column| row.get(column).eq_ignore_ascii_case("directed")) {
             builder.count_arcs(1);
         }
-        let [from, to] = layout.ends.map(|column| names::key(row.get(column)));
+        let (from, to) = (names::key(row.get(layout.ends[0])), names::key(row.get(layout.ends[1])));
         builder.link_keys([&from, &to], weight, at)?;
         for &(column, heading) in
             attributes.iter().take_while(|(column, _)| *column < row.cells.len())

@@ -74,26 +74,39 @@ fn has_colon(line: Line) -> bool {
 }
 
 /// Lines of two or three words are links, or else list the neighbours in a ring or a cubic graph.
-/// They may do that if the last neighbour of the first or second node lists that node in turn.
+/// They may do that if a neighbour of one of the first nodes lists that node in turn.
 pub(super) fn may_be_regular(lines: &Lines) -> bool {
-    lines.clone().take(2).enumerate().any(|(place, line)| {
-        let words = Vec::from_iter(line.names());
-        let [head, .., last] = words[..] else { return true };
-        // In either graph a node is named as many times as a line has words.
-        let found = Vec::from_iter(mentions(lines, last).take(words.len() + 2));
-        if found.len().abs_diff(words.len()) > 1 {
-            return false;
-        }
-        let is_listed_by_head = |other: &Line| {
-            other.start(1) == [last] && words.len() == 3 && other.names().any(|word| word == head)
-        };
-        // With no heads, the nodes are numbered from 0 or from 1.
-        let is_listed_by_place = |number: usize| {
-            let mut others = lines.clone().enumerate().skip(number.saturating_sub(1)).take(2);
-            others.any(|(i, other)| other.names().any(|w| whole(w) == Some(place + number - i)))
-        };
-        found.iter().any(is_listed_by_head) || whole(last).is_some_and(is_listed_by_place)
-    })
+    let is_short = lines.clone().nth(SAMPLE).is_none();
+    is_short
+        || lines.clone().take(2).any(|line| is_listed_back_by_head(line, lines))
+        || lines.peek().is_some_and(|first| is_listed_back_by_place(first, lines))
+}
+
+/// In a ring whose lines start with their nodes, `a b c` needs a line of `c` that has `a`.
+fn is_listed_back_by_head(line: Line, lines: &Lines) -> bool {
+    let [head, _, last] = Vec::from_iter(line.names())[..] else { return false };
+    // A node is on three lines, give or take a slip. A weight may be on any number.
+    let found = Vec::from_iter(mentions(lines, last).take(5));
+    let lists_head = |other: &Line| other.start(1) == [last] && other.names().any(|w| w == head);
+    found.len() < 5 && found.iter().any(lists_head)
+}
+
+/// Without heads, the nodes are numbered from 0 or from 1, and each neighbour of the `first` needs
+/// that number on its own line.
+fn is_listed_back_by_place(first: Line, lines: &Lines) -> bool {
+    let mut neighbours = Vec::from_iter(first.names().map(|word| whole(&key(word))));
+    neighbours.sort_unstable();
+    let lists_first = |number: usize| {
+        // Before going far, check that the neighbour is named as often as it has neighbours.
+        let named = || mentions(lines, &number.to_string()).take(5).count();
+        let mut places = lines.clone().enumerate().take(number.saturating_add(1));
+        (number < SAMPLE || named().abs_diff(neighbours.len()) <= 1)
+            && places.any(|(place, other)| {
+                let base = number - place;
+                place > 0 && base <= 1 && other.names().any(|word| whole(&key(word)) == Some(base))
+            })
+    };
+    neighbours.iter().all(|number| number.is_some_and(lists_first))
 }
 
 /// The lines that have `word`, found without splitting the others.
