@@ -113,6 +113,9 @@ fn a_long_ring_is_told_from_its_edge_list() {
             let ring = read(&text(offsets)).topology;
             assert_eq!((ring.origin().unwrap().format, ring.links()), (format, NODES as u64));
         }
+        let slip = text(&[right, left]).replacen(&format!("{} ", first + right), "7 ", 1);
+        let loaded = read_with(&slip, &ReadOptions::default());
+        assert!(!loaded.is_ok_and(|loaded| loaded.repairs.is_empty()));
     }
 }
 

@@ -76,37 +76,35 @@ fn has_colon(line: Line) -> bool {
 /// Lines of two or three words are links, or else list the neighbours in a ring or a cubic graph.
 /// They may do that if a neighbour of one of the first nodes lists that node in turn.
 pub(super) fn may_be_regular(lines: &Lines) -> bool {
+    // Two lines are tried, in case one has a slip. Adjacent ones would often try the same link.
+    let mut tried = lines.clone().enumerate().step_by(2).take(2);
     let is_short = lines.clone().nth(SAMPLE).is_none();
     is_short
-        || lines.clone().take(2).any(|line| is_listed_back_by_head(line, lines))
-        || lines.peek().is_some_and(|first| is_listed_back_by_place(first, lines))
+        || tried.any(|(place, line)| is_listed_back(&Vec::from_iter(line.names()), place, lines))
 }
 
-/// In a ring whose lines start with their nodes, `a b c` needs a line of `c` that has `a`.
-fn is_listed_back_by_head(line: Line, lines: &Lines) -> bool {
-    let [head, _, last] = Vec::from_iter(line.names())[..] else { return false };
-    // A node is on three lines, give or take a slip. A weight may be on any number.
-    let found = Vec::from_iter(mentions(lines, last).take(5));
-    let lists_head = |other: &Line| other.start(1) == [last] && other.names().any(|w| w == head);
-    found.len() < 5 && found.iter().any(lists_head)
-}
-
-/// Without heads, the nodes are numbered from 0 or from 1, and each neighbour of the `first` needs
-/// that number on its own line.
-fn is_listed_back_by_place(first: Line, lines: &Lines) -> bool {
-    let mut neighbours = Vec::from_iter(first.names().map(|word| whole(&key(word))));
-    neighbours.sort_unstable();
-    let lists_first = |number: usize| {
-        // Before going far, check that the neighbour is named as often as it has neighbours.
-        let named = || mentions(lines, &number.to_string()).take(5).count();
-        let mut places = lines.clone().enumerate().take(number.saturating_add(1));
-        (number < SAMPLE || named().abs_diff(neighbours.len()) <= 1)
-            && places.any(|(place, other)| {
-                let base = number - place;
-                place > 0 && base <= 1 && other.names().any(|word| whole(&key(word)) == Some(base))
-            })
+/// Whether the node whose line has these `words`, and is at this `place`, is listed by a neighbour.
+fn is_listed_back(words: &[&str], place: usize, lines: &Lines) -> bool {
+    let number = |word: &str| whole(&key(word));
+    // In either graph a node is named as many times as a line has words, give or take a slip.
+    let is_node = |word: &str| mentions(lines, word).take(5).count().abs_diff(words.len()) <= 1;
+    if let [head, _, last] = *words {
+        let lists_head = |other: Line| other.start(1) == [last] && other.names().any(|w| w == head);
+        if mentions(lines, last).take(4).any(lists_head) && is_node(last) {
+            return true;
+        }
+    }
+    // With no heads, the nodes are numbered from 0 or from 1, and none lists itself.
+    let Some(lowest) = words.iter().copied().min_by_key(|word| number(word)) else { return false };
+    let lists_place = |neighbour: usize| {
+        lines.clone().enumerate().skip(neighbour.saturating_sub(1)).take(2).any(|(i, other)| {
+            let is_own = |word: &str| number(word) == Some(place + (neighbour - i));
+            i <= neighbour && !words.iter().copied().any(is_own) && other.names().any(is_own)
+        })
     };
-    neighbours.iter().all(|number| number.is_some_and(lists_first))
+    // A short number is slow to search for, and a long one has its line far down.
+    number(lowest)
+        .is_some_and(|n| (n < SAMPLE || is_node(lowest)) && lists_place(n) && is_node(lowest))
 }
 
 /// The lines that have `word`, found without splitting the others.
