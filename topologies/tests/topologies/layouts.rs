@@ -1,10 +1,6 @@
 //! Text that does not say what it is: matrices, adjacency lists, counts, and the small formats.
 
-#![cfg(feature = "files")]
-
-mod common;
-
-use common::{assert_errors, links, load, names};
+use crate::common::{assert_errors, links, load, names};
 use election_core::{End, Network, Port};
 use election_topologies::Format::{self, *};
 use election_topologies::write::{self, Marks};

@@ -1,12 +1,8 @@
 //! Edge lists, tables and files of ids, as people save and type them.
 
-#![cfg(feature = "files")]
-
-mod common;
-
 use std::{fs, path::PathBuf};
 
-use common::{assert_errors, links, load, names};
+use crate::common::{assert_errors, links, load, names};
 use election_topologies::Format::{Csv, EdgeList, Tsv};
 use election_topologies::{IdList, Ids, ReadOptions, read, read_bytes, read_id_lists, read_ids};
 

@@ -1,10 +1,6 @@
 //! GraphML, GML, DOT and JSON, as their specifications and common programs have them.
 
-#![cfg(feature = "files")]
-
-mod common;
-
-use common::{assert_errors, links, load, names, try_load};
+use crate::common::{assert_errors, links, load, names, try_load};
 use election_core::{End, Network, Port, Shape, component_sizes};
 use election_topologies::Format::{self, Dot, EdgeList, Gml, GraphMl, Json};
 use election_topologies::{Cause, Ids, Limit, Position, ReadOptions, read_bytes, read_from};

@@ -1,10 +1,6 @@
 //! Random networks, written in each plain layout, read back the same with no option. Damage to a
 //! fact that the layout repeats is refused or reported.
 
-#![cfg(feature = "files")]
-
-mod seeded;
-
 use std::collections::BTreeMap;
 
 use election_topologies::{Cause, Loaded, ReadError, ReadOptions, read_bytes};
@@ -152,7 +148,7 @@ fn links(Loaded { topology, .. }: &Loaded) -> BTreeMap<[String; 2], Option<f64>>
 }
 
 proptest! {
-    #![proptest_config(seeded::config())]
+    #![proptest_config(crate::seeded::config())]
 
     #[test]
     fn every_layout_is_read_as_written(graph in graph()) {

@@ -1,9 +1,5 @@
 //! Random networks, written in each format, read back the same.
 
-#![cfg(feature = "files")]
-
-mod seeded;
-
 use std::collections::BTreeMap;
 
 use election_core::Network;
@@ -133,7 +129,7 @@ fn written(network: &Topology, marks: &Marks) -> [(Format, String); 2] {
 }
 
 proptest! {
-    #![proptest_config(seeded::config())]
+    #![proptest_config(crate::seeded::config())]
 
     #[test]
     fn every_format_is_read_as_written(listing in listing()) {
