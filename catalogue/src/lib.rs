@@ -30,9 +30,7 @@ pub use listing::{Listing, Needs};
 pub use network::{NetworkRequest, Ports, is_file, parse_ids};
 pub use outcome::{Extremes, Memory, Messages, Outcome, SpanningTree, Subject};
 pub use run::{Event, Watch};
+pub use serialise::LARGEST_EXACT;
 pub use setup::{ElectionRequest, NamedNode, Setup};
 pub use sweep::{SweepCase, SweepJob, SweepRequest, SweepResult};
 pub use trace::{Trace, TraceWriter};
-
-/// The largest whole number that JavaScript reads exactly, and tells from its neighbours.
-pub const LARGEST_EXACT: u64 = (1 << 53) - 1;

@@ -86,6 +86,7 @@ impl NetworkRequest {
         &self,
         notes: &mut Vec<String>,
     ) -> Result<impl Fn(usize) -> Result<Topology, Error> + use<'_>, Error> {
+        self.ensure_one_numbering()?;
         let has_no_size =
             !is_file(&self.source) && SIZED_BY_NODES.contains(&&*self.source.to_lowercase());
         let fixed = if has_no_size { None } else { Some(self.load(notes)?) };

@@ -4,6 +4,9 @@ use std::fmt::Display;
 
 use serde::{Serialize, Serializer};
 
+/// The largest whole number that JavaScript reads exactly, and tells from its neighbours.
+pub const LARGEST_EXACT: u64 = (1 << 53) - 1;
+
 pub(crate) fn in_words<S: Serializer>(value: &impl Display, out: S) -> Result<S::Ok, S::Error> {
     out.collect_str(value)
 }

@@ -1,7 +1,7 @@
 //! What only a library user can do. The command's tests cover the rest.
 
 use election_catalogue::{
-    Catalogue, CheckRequest, ElectionRequest, Error, Finding, SweepRequest, TraceWriter,
+    Catalogue, CheckRequest, ElectionRequest, Error, SweepRequest, TraceWriter,
 };
 use election_core::{Definition, Description, Elect, Key, Local, Protocol, Refusal, Verdict};
 use election_ring_protocols::AsFar;
@@ -55,15 +55,20 @@ fn a_network_in_memory_is_run_saved_and_replayed() {
 }
 
 #[test]
-fn a_failure_shows_the_users_ids_whichever_end_wins() {
-    let (catalogue, mut request) = (Catalogue::built_in(), request("as-far", "ring:2", "7,7"));
+fn a_refusal_is_a_value() {
+    let (catalogue, request) = (Catalogue::built_in(), request("as-far", "ring:2", "7,7"));
     let refused = catalogue.set_up(&request).unwrap().run(&Schedule::default());
     assert!(matches!(refused, Err(Error::Refused { refusal: Refusal::Restriction { .. }, .. })));
-    (request.elect, request.settings.force) = (Elect::Max, true);
-    let run = catalogue.set_up(&request).unwrap().run(&Schedule::default()).unwrap();
-    let check = catalogue.check(&CheckRequest::new(request)).unwrap().run(&|_| ()).unwrap();
-    let Finding::Violated { counterexample, .. } = check.finding else { panic!("two leaders") };
-    for outcome in [run, counterexample.outcome] {
-        assert!(outcome.blamed_states[0].contains(": 7,"), "{:?}", outcome.blamed_states);
-    }
+}
+
+#[test]
+fn a_failure_shows_the_users_ids_whichever_end_wins() {
+    let (catalogue, mut schedule) = (Catalogue::built_in(), Schedule::default());
+    schedule.faults.lose = "1".parse().unwrap();
+    let [min, max] = [Elect::Min, Elect::Max].map(|elect| {
+        let request = ElectionRequest { elect, ..request("as-far", "ring:2", "7,9") };
+        catalogue.set_up(&request).unwrap().run(&schedule).unwrap().blamed_states
+    });
+    assert!(min[0].contains('7') && min[1].contains('9'), "{min:?}");
+    assert_eq!(min, max);
 }

@@ -50,6 +50,15 @@ pub(crate) fn check_outputs(
     })
 }
 
+/// Says that a check had nothing for its `outputs`, so that no old file is taken for its counterexample.
+pub(crate) fn note_unwritten(outputs: &[Destination<'_>]) {
+    for path in outputs.iter().filter_map(|&(_, path)| path) {
+        let state =
+            if path.is_file() { "is an old file, left as it was" } else { "was not written" };
+        say!("note: no counterexample was found, so {} {state}", path.display());
+    }
+}
+
 /// An output file, open so that it can be compared. Only the file system knows which names mean the
 /// same file, so one that is not there yet is made for the moment.
 struct Probe {

@@ -10,6 +10,7 @@ use election_topologies::memory;
 use election_verify::Checker;
 use serde_json::json;
 
+use crate::files::{Destination, note_unwritten};
 use crate::output::Exit;
 use crate::print::{check::limit_in_words, layout::Summary};
 
@@ -20,6 +21,7 @@ const TIME_PER_LOOK: Duration = Duration::from_millis(20);
 pub(crate) fn within_limits<T>(
     checker: &Checker,
     (protocol, network): (&str, &str),
+    outputs: &[Destination<'_>],
     json: bool,
     build: impl FnOnce() -> T,
 ) -> T {
@@ -37,6 +39,7 @@ pub(crate) fn within_limits<T>(
             rows.row("Reached", "the network was still being built");
             rows.finish()
         };
+        note_unwritten(outputs);
         _ = writeln!(std::io::stdout(), "{report}");
         std::process::exit(Exit::Incomplete as i32)
     };

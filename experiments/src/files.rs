@@ -1,8 +1,8 @@
 //! Writing files, and telling whether they have changed.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::hash::{BuildHasher, Hasher, RandomState};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use twox_hash::XxHash64;
@@ -20,13 +20,14 @@ pub fn write_whole(
     file.finish()
 }
 
-/// A file on its way to [being written whole](write_whole). Dropping it leaves all as it was.
+/// A file on its way to [being written whole](write_whole). Until it is finished its bytes have no name,
+/// so dropping it, or killing the process, leaves all as it was.
 #[derive(Debug)]
 pub struct WholeFile {
     path: PathBuf,
     stream: BufWriter<File>,
-    /// Where the bytes go, and the file that they are to replace. `None` for a device or a pipe.
-    draft: Option<(PathBuf, PathBuf)>,
+    /// The file to replace, and what it was like if it was there. `None` for a device or a pipe.
+    target: Option<(PathBuf, Option<Metadata>)>,
 }
 
 impl WholeFile {
@@ -41,7 +42,8 @@ impl WholeFile {
             file => Some(file?),
         };
         let about = old.as_ref().map(File::metadata).transpose()?;
-        let new = |file, draft| Self { path: path.to_owned(), stream: BufWriter::new(file), draft };
+        let new =
+            |file, target| Self { path: path.to_owned(), stream: BufWriter::new(file), target };
         if let Some(stream) = old.filter(|_| about.as_ref().is_some_and(|it| !it.is_file())) {
             return Ok(new(stream, None));
         }
@@ -49,31 +51,45 @@ impl WholeFile {
         while let Ok(next) = target.read_link() {
             target.set_file_name(next);
         }
-        // Not the process id, which two machines that share a folder may have in common.
-        let draft = target.with_file_name(format!(".{:x}.part", RandomState::new().hash_one(path)));
-        let file = new(File::create_new(&draft)?, Some((draft, target)));
-        if let Some(old) = about {
-            #[cfg(unix)]
-            {
-                use std::os::unix::fs::{MetadataExt, fchown};
-                // Only root may give a file away, and others only to their own groups.
-                _ = fchown(file.stream.get_ref(), None, Some(old.gid()));
-                _ = fchown(file.stream.get_ref(), Some(old.uid()), None);
-            }
-            file.stream.get_ref().set_permissions(old.permissions())?;
-        }
-        Ok(file)
+        let (name, file) = draft_beside(&target)?;
+        fs::remove_file(name).map(|()| new(file, Some((target, about))))
     }
 
     /// Puts the file in its place.
     pub fn finish(mut self) -> Result<(), Error> {
-        let replace = |(draft, target): &(PathBuf, PathBuf), file: &File| {
-            file.sync_all().and_then(|()| fs::rename(draft, target))
-        };
-        (self.stream.flush())
-            .and_then(|()| self.draft.iter().try_for_each(|it| replace(it, self.stream.get_ref())))
-            .map_err(Error::file("write", &self.path))
+        self.replace().map_err(Error::file("write", &self.path))
     }
+
+    fn replace(&mut self) -> io::Result<()> {
+        self.stream.flush()?;
+        let Some((target, old)) = &self.target else { return Ok(()) };
+        let (name, mut draft) = draft_beside(target)?;
+        let mut fill = || {
+            old.iter().try_for_each(|old| make_alike(&draft, old))?;
+            self.stream.rewind()?;
+            io::copy(self.stream.get_mut(), &mut draft)?;
+            draft.sync_all()
+        };
+        fill().and_then(|()| fs::rename(&name, target)).inspect_err(|_| _ = fs::remove_file(&name))
+    }
+}
+
+fn draft_beside(target: &Path) -> io::Result<(PathBuf, File)> {
+    // Not the process id, which two machines that share a folder may have in common.
+    let name = target.with_file_name(format!(".{:x}.part", RandomState::new().hash_one(target)));
+    File::create_new(&name).map(|file| (name, file))
+}
+
+/// Gives a `file` the owner and mode of an `old` one.
+fn make_alike(file: &File, old: &Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away, and others only to their own groups.
+        _ = fchown(file, None, Some(old.gid()));
+        _ = fchown(file, Some(old.uid()), None);
+    }
+    file.set_permissions(old.permissions())
 }
 
 impl Write for WholeFile {
@@ -89,12 +105,6 @@ impl Write for WholeFile {
 
     fn flush(&mut self) -> io::Result<()> {
         self.stream.flush()
-    }
-}
-
-impl Drop for WholeFile {
-    fn drop(&mut self) {
-        self.draft.iter().for_each(|(draft, _)| _ = fs::remove_file(draft));
     }
 }
 

@@ -114,13 +114,14 @@ impl<I: Id> Entity for AfekMatias<I> {
     type Id = I;
     type Message = Rank;
 
+    /// Waking: the node draws its rank, and tells its neighbours.
     fn wake(&mut self, _: Wake, cx: &mut impl Context<Rank>) {
         self.own = self.draw(cx);
         self.largest = self.own;
         Port::all(self.degree).for_each(|port| cx.send(port, self.own));
     }
 
-    /// A rank above all that the node has seen is passed on, and any other is dropped.
+    /// Receiving: a rank above all that the node has seen is passed on, and any other is dropped.
     #[inline]
     fn receive(&mut self, from: Port, rank: Rank, cx: &mut impl Context<Rank>) {
         if rank > self.largest {

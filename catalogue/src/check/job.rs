@@ -97,7 +97,7 @@ impl Catalogue {
             Ports::All => "every numbering",
             Ports::Shuffled => &format!("one numbering, shuffled by seed {}", network.seed),
             Ports::Oriented if graph_nodes.is_some() => {
-                "oriented on rings and complete graphs; elsewhere one numbering for each order"
+                "oriented on rings and complete graphs; elsewhere in the order of the nodes' numbers"
             }
             Ports::Oriented if setup.topology.is_oriented() => "oriented",
             Ports::Oriented => "one numbering",

@@ -5,10 +5,9 @@ use election_verify::{BigUint, Check, Findings, IdOrders, Instance, Networks, Pr
 use serde::{Serialize, Serializer};
 
 use super::job::CheckJob;
-use crate::LARGEST_EXACT;
 use crate::error::Error;
 use crate::outcome::{Extremes, Outcome, Subject};
-use crate::serialise::in_words;
+use crate::serialise::{LARGEST_EXACT, in_words};
 use crate::setup::Setup;
 use crate::trace::Trace;
 

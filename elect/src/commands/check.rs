@@ -9,7 +9,7 @@ use election_catalogue::{Catalogue, CheckJob, CheckRequest, CheckResult, Finding
 use election_core::{Keyword, Limit, Links};
 use election_verify::{Checker, Engine};
 
-use crate::files::{Destination, check_outputs};
+use crate::files::{Destination, check_outputs, note_unwritten};
 use crate::options::election;
 use crate::options::values::{keyword, seconds};
 use crate::output::{Exit, Output};
@@ -94,7 +94,7 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
     let (entry, started) = (catalogue.find(&args.election.protocol)?, Instant::now());
     let subject = (entry.description().name, &*args.election.network.source);
     let build = || anyhow::Ok(catalogue.check(&args.request()?)?);
-    let mut job = watchdog::within_limits(&args.checker(), subject, out.json, build)?;
+    let mut job = watchdog::within_limits(&args.checker(), subject, &outputs, out.json, build)?;
     print::notes(&job.setup.notes);
     job.campaign.jobs = progress::jobs(args.jobs);
     job.campaign.checker.time_limit = args.time_limit.saturating_sub(started.elapsed());
@@ -120,11 +120,7 @@ pub(super) fn deliver(
         print::check::text(job, result, &trace.map_or("--trace FILE saves this run".into(), replay))
     };
     let Finding::Violated { counterexample: run, .. } = &result.finding else {
-        for path in outputs.iter().filter_map(|&(_, path)| path) {
-            let state =
-                if path.is_file() { "is an old file, left as it was" } else { "was not written" };
-            say!("note: no counterexample was found, so {} {state}", path.display());
-        }
+        note_unwritten(outputs);
         out.result(result, text);
         return Ok(Exit::of_many(false, result.leaders.is_none()));
     };

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Command;
 use clap_complete::Shell;
 use election_catalogue::Catalogue;
 
+use crate::files::read_text;
 use crate::output::{Exit, Output};
 
 #[derive(clap::Args)]
@@ -48,6 +49,18 @@ fn offering(protocols: &[&'static str], command: Command) -> Command {
 
 pub(crate) fn man(command: Command, args: &ManArgs, out: &mut Output) -> Result<Exit> {
     if let Some(folder) = &args.out {
+        for path in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let is_at_risk =
+                name == "elect.1" || (name.starts_with("elect-") && name.ends_with(".1"));
+            let is_ours =
+                || read_text(&path, 1 << 20).is_ok_and(|page| page.contains("\n.TH elect"));
+            ensure!(
+                !is_at_risk || is_ours(),
+                "{} is not a page that elect wrote; choose another --out",
+                path.display()
+            );
+        }
         std::fs::create_dir_all(folder)
             .and_then(|()| clap_mangen::generate_to(command, folder))
             .with_context(|| format!("cannot write into {}", folder.display()))?;

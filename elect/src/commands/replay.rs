@@ -37,7 +37,7 @@ pub(super) fn replay(
 ) -> Result<Outcome> {
     let read = || -> Result<_> {
         // Its steps take several times the room of their text.
-        memory::ensure(path.metadata()?.len().saturating_mul(10))?;
+        memory::ensure(path.metadata()?.len().saturating_mul(5))?;
         Ok(catalogue.read_trace(&std::fs::read_to_string(path)?)?)
     };
     let bar = out.is_none().then(|| Bar::new("replaying", false));

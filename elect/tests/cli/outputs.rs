@@ -171,13 +171,20 @@ fn steps_are_written_as_they_come_and_not_kept() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_long_run_shows_its_progress_on_a_terminal() {
-    let on_a_terminal =
-        "script -qfc 'echo $$ > pid; exec elect run all-the-way ring:200000' /dev/null";
+fn a_long_run_shows_its_progress_and_leaves_nothing_when_killed() {
+    let on_a_terminal = "script -qfc 'echo $$ > pid; exec elect run all-the-way ring:20000 --trace t.json' /dev/null";
     let (folder, seen) = (Folder::new(), "grep -qs 'running.*messages' screen");
-    // It has 40,000 million messages to deliver, and is stopped as soon as it says how far it is.
+    // It has 400 million messages to deliver, and is stopped as soon as it says how far it is.
     folder.does(&format!(
         "{on_a_terminal} > screen & for try in $(seq 600); do {seen} && break; sleep 0.1; done
          kill -KILL $(cat pid); wait; {seen}"
     ));
+    assert_eq!(folder.does("ls -A | grep -c -e part -e '^t.json' || true").out, "0\n");
+}
+
+#[test]
+fn man_pages_replace_only_their_like() {
+    let folder = Folder::new();
+    folder.does("elect man --out sub && elect man --out sub && echo mine > sub/elect-run.1");
+    assert_eq!(folder.does("elect man --out sub || echo $?; cat sub/elect-run.1").out, "2\nmine\n");
 }
