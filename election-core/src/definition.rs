@@ -85,6 +85,10 @@ macro_rules! pointers {
                 D::create(self, local)
             }
 
+            fn recreate(&self, local: Local<'_, <D::Entity as Entity>::Id>, entity: &mut D::Entity) {
+                D::recreate(self, local, entity);
+            }
+
             fn kinds(&self) -> &'static [&'static str] {
                 D::kinds(self)
             }

@@ -68,7 +68,7 @@ pub(crate) fn execute(catalogue: &Catalogue, args: &Args, out: &mut Output) -> R
     drop(progress);
     // A file that cannot be saved does not cost the result.
     let (saved, exported) =
-        (sink.finish(&outcome), args.export.save(&setup.topology, &setup.ids(), Some(&outcome)));
+        (sink.finish(&outcome), args.export.save(&setup.topology, &setup.keys, Some(&outcome)));
     let timing = format!("{} delays, seed {seed}", schedule.delays.keyword());
     out.result(&outcome, || print::outcome::simulated(&outcome, &timing));
     saved.and(exported).map(|()| Exit::of(&outcome.verdict))

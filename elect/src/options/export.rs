@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use election_catalogue::Outcome;
-use election_core::Network;
+use election_core::{Key, Network};
 use election_experiments::write_whole;
 use election_topologies::write::{self, Marks};
 use election_topologies::{Format, Limit, Topology};
@@ -28,7 +28,7 @@ impl Args {
     pub(crate) fn save(
         &self,
         network: &Topology,
-        ids: &[u64],
+        keys: &[Key],
         outcome: Option<&Outcome>,
     ) -> Result<()> {
         let Some(path) = &self.out else { return Ok(()) };
@@ -44,7 +44,8 @@ impl Args {
         let tree: Vec<_> = parents.map(|&end| (end.node, network.peer(end).node)).collect();
         let leader = outcome.and_then(|outcome| outcome.verdict.leader());
 
-        let marks = Marks { leader, tree: &tree, ids };
+        let ids = Vec::from_iter(keys.iter().copied().map(u64::from));
+        let marks = Marks { leader, tree: &tree, ids: &ids };
         write_whole(path, |file| match Format::of_path(path) {
             Format::Dot => write::dot(file, network, &marks),
             _ => write::json(file, network, &marks),
